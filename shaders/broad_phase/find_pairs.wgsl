@@ -1,0 +1,125 @@
+// Finds the pairs whose loose bounds have begun to overlap. Only moved colliders search.
+// New pairs go into free slots, which are scratch until the step has passed its gate.
+import package::broad_phase::grid;
+import package::common::bounds;
+import package::common::bounds::Bounds;
+import package::common::thread::{GROUP_SIZE, Thread, stride};
+import package::state::{colliders, pool, work};
+import package::state::colliders::{pairings, placements, proxies};
+import package::state::contacts::{Pair, pairs};
+import package::state::params::params;
+
+// A search of more cells than this on one level is left to a whole workgroup.
+const CELLS_PER_THREAD = 216u;
+
+struct Seeker {
+    slot: u32,
+    level: u32,
+    loose: Bounds,
+    paired: Bounds,
+}
+
+fn seeker_for(slot: u32) -> Seeker {
+    return Seeker(slot, grid::level_of(proxies[slot].cell), colliders::loose_bounds(slot), colliders::paired_bounds(slot));
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn find_pairs(thread: Thread) {
+    let count = work::count(work::MOVED_COLLIDERS);
+    if thread.id.x >= count {
+        return;
+    }
+    let occupied = grid::occupied_levels();
+    for (var i = thread.id.x; i < count; i += stride(thread)) {
+        let seeker = seeker_for(work::item(work::MOVED_COLLIDERS, i));
+        var large = false;
+        for (var levels = occupied; levels != 0u; levels &= levels - 1u) {
+            let range = grid::cells_near(firstTrailingBit(levels), seeker.loose);
+            let cells = select(grid::cell_count(range), 0u, seeker.level == 0u);
+            if cells > CELLS_PER_THREAD {
+                large = true;
+            } else {
+                search(seeker, range, cells);
+            }
+        }
+        if large {
+            work::push(work::LARGE_MOVERS, seeker.slot);
+        }
+    }
+}
+
+fn search(seeker: Seeker, range: grid::CellRange, cells: u32) {
+    var offset = vec3u();
+    for (var cell = 0u; cell < cells; cell++) {
+        search_cell(seeker, grid::key_of(range.level, range.first + vec3i(offset)));
+        offset = grid::next_offset(range, offset);
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn find_pairs_of_large(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let count = work::count(work::LARGE_MOVERS);
+    for (var i = group.x; i < count; i += groups.x) {
+        let seeker = seeker_for(work::item(work::LARGE_MOVERS, i));
+        var crowded_levels = 0u;
+        for (var levels = grid::occupied_levels(); levels != 0u; levels &= levels - 1u) {
+            let range = grid::cells_near(firstTrailingBit(levels), seeker.loose);
+            let cells = grid::cell_count(range);
+            if cells > max(CELLS_PER_THREAD, params.collider_slots) {
+                crowded_levels |= 1u << range.level;
+            } else if cells > CELLS_PER_THREAD {
+                for (var cell = lane; cell < cells; cell += GROUP_SIZE) {
+                    search_cell(seeker, grid::key_in(range, cell));
+                }
+            }
+        }
+        // With more cells than colliders, trying every collider is quicker.
+        for (var other = lane; crowded_levels != 0u && other < params.collider_slots; other += GROUP_SIZE) {
+            if (crowded_levels & (1u << grid::level_of(proxies[other].cell))) != 0u {
+                consider(seeker, other);
+            }
+        }
+    }
+}
+
+fn search_cell(seeker: Seeker, key: u32) {
+    var other = grid::first_in(key);
+    for (var visits = 0u; other != 0u && visits < params.collider_slots; visits++) {
+        if proxies[other].cell == key {
+            consider(seeker, other);
+        }
+        other = proxies[other].next;
+    }
+}
+
+fn consider(seeker: Seeker, other: u32) {
+    if other == seeker.slot || !bounds::overlap(seeker.loose, colliders::loose_bounds(other)) {
+        return;
+    }
+    // If both have moved, the lower slot reports the pair.
+    if other < seeker.slot && pairings[other].flags != 0u {
+        return;
+    }
+    if bounds::overlap(seeker.paired, colliders::paired_bounds(other)) || !may_collide(seeker.slot, other) {
+        return;
+    }
+    let slot = pool::take(work::PAIR_POOL);
+    if slot != 0u {
+        let own_size = dot(placements[seeker.slot].half, placements[seeker.slot].half);
+        let other_size = dot(placements[other].half, placements[other].half);
+        let leads = own_size > other_size || (own_size == other_size && seeker.slot < other);
+        pairs[slot] = Pair(select(other, seeker.slot, leads), select(seeker.slot, other, leads), 0u, 0u);
+    }
+}
+
+fn may_collide(a: u32, b: u32) -> bool {
+    let first = &colliders::colliders[a];
+    let second = &colliders::colliders[b];
+    let either_dynamic = ((placements[a].flags | placements[b].flags) & colliders::COLLIDER_DYNAMIC) != 0u;
+    let layers_match = (first.layers & second.layer_mask) != 0u && (second.layers & first.layer_mask) != 0u;
+    return either_dynamic && layers_match && first.body != second.body;
+}

@@ -1,0 +1,94 @@
+// A hashed grid with a level for every power of two. A collider is linked into the one cell that
+// holds its centre, on the finest level whose cells are as wide as it is.
+import package::common::{bounds, math};
+import package::common::bounds::Bounds;
+import package::state::work;
+
+// Set on a head while its list holds proxies that have left.
+const STALE = 0x80000000u;
+// Cells of this level are 1 m wide.
+const METRE_LEVEL = 8;
+// Cell coordinates wrap after this many, so a search may span no more.
+const CELL_SPAN = 512;
+
+// The cells of one level that can hold the centre of a proxy which overlaps some bounds.
+struct CellRange {
+    level: u32,
+    first: vec3i,
+    size: vec3u,
+}
+
+fn cell_at(level: u32, point: vec3f) -> vec3i {
+    let per_metre = bitcast<f32>(u32(127 + METRE_LEVEL - i32(level)) << 23u);
+    return vec3i(floor(clamp(point * per_metre, vec3f(-1e9), vec3f(1e9))));
+}
+
+fn key_of(level: u32, cell: vec3i) -> u32 {
+    let wrapped = bitcast<vec3u>(cell) & vec3u(u32(CELL_SPAN - 1));
+    return (level << 27u) | (wrapped.z << 18u) | (wrapped.y << 9u) | wrapped.x;
+}
+
+fn level_of(key: u32) -> u32 {
+    return key >> 27u;
+}
+
+fn key_for(box: Bounds) -> u32 {
+    let exponent = i32(bitcast<u32>(math::largest(box.upper - box.lower)) >> 23u) - 126;
+    let level = u32(clamp(exponent + METRE_LEVEL, 1, i32(work::GRID_LEVELS) - 1));
+    return key_of(level, cell_at(level, 0.5 * (box.lower + box.upper)));
+}
+
+// Neighbours along x get neighbouring buckets.
+fn bucket_of(key: u32) -> u32 {
+    return (math::hash(key >> 9u) + key) & (work::capacity(work::BUCKETS) - 1u);
+}
+
+fn first_in(key: u32) -> u32 {
+    return work::item(work::BUCKETS, bucket_of(key));
+}
+
+fn occupied_levels() -> u32 {
+    var levels = 0u;
+    for (var level = 1u; level < work::GRID_LEVELS; level++) {
+        levels |= select(0u, 1u << level, atomicLoad(&work::work.counters.level_counts[level]) != 0u);
+    }
+    return levels;
+}
+
+fn reach_of(level: u32) -> vec3f {
+    let reach = &work::work.counters.level_reach[level];
+    return bitcast<vec3f>(vec3u(atomicLoad(&reach[0]), atomicLoad(&reach[1]), atomicLoad(&reach[2])));
+}
+
+fn widen_reach(level: u32, half: vec3f) {
+    if any(half > reach_of(level)) {
+        let reach = &work::work.counters.level_reach[level];
+        atomicMax(&reach[0], bitcast<u32>(half.x));
+        atomicMax(&reach[1], bitcast<u32>(half.y));
+        atomicMax(&reach[2], bitcast<u32>(half.z));
+    }
+}
+
+fn cells_near(level: u32, box: Bounds) -> CellRange {
+    // The extra covers rounding in the centres.
+    let reach = reach_of(level) * 1.001 + 1e-6 * max(abs(box.lower), abs(box.upper));
+    let first = cell_at(level, box.lower - reach);
+    let size = min(cell_at(level, box.upper + reach) - first + 1, vec3i(CELL_SPAN));
+    return CellRange(level, first, vec3u(max(size, vec3i())));
+}
+
+fn cell_count(range: CellRange) -> u32 {
+    return range.size.x * range.size.y * range.size.z;
+}
+
+fn key_in(range: CellRange, index: u32) -> u32 {
+    let row = index / range.size.x;
+    let layer = row / range.size.y;
+    return key_of(range.level, range.first + vec3i(vec3u(index - row * range.size.x, row - layer * range.size.y, layer)));
+}
+
+// The cell after `offset` in the range; z passes the range's size at its end.
+fn next_offset(range: CellRange, offset: vec3u) -> vec3u {
+    let next_row = select(vec3u(0u, offset.y + 1u, offset.z), vec3u(0u, 0u, offset.z + 1u), offset.y + 1u == range.size.y);
+    return select(vec3u(offset.x + 1u, offset.yz), next_row, offset.x + 1u == range.size.x);
+}

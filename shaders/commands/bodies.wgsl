@@ -1,0 +1,131 @@
+// Applies commands to bodies. They come sorted by body, and one thread runs all of a body's in order.
+import package::common::math;
+import package::common::thread::{GROUP_SIZE, Thread, stride};
+import package::sleep::calm;
+import package::state::{bodies, work};
+import package::state::bodies::{Mass, Motion, Pose, masses, motions, poses, previous_poses};
+import package::state::params::params;
+
+const COMMAND_CREATE = 0u;
+const COMMAND_SET_MASS = 1u;
+const COMMAND_REMOVE = 2u;
+const COMMAND_SET_POSE = 3u;
+const COMMAND_MOVE_TO = 4u;
+const COMMAND_SET_VELOCITY = 5u;
+const COMMAND_IMPULSE = 6u;
+const COMMAND_IMPULSE_AT = 7u;
+const COMMAND_WAKE = 8u;
+const COMMAND_SET_MOTION = 9u;
+
+struct BodyCommand {
+    kind: u32,
+    body: u32,
+    words: vec2u,
+    values: array<vec4f, 4>,
+}
+
+var<storage, read> body_commands: array<BodyCommand>;
+
+@compute @workgroup_size(GROUP_SIZE)
+fn command_bodies(thread: Thread) {
+    let count = work::unless_halted(params.body_commands);
+    for (var first = thread.id.x; first < count; first += stride(thread)) {
+        let body = body_commands[first].body;
+        if first > 0u && body_commands[first - 1u].body == body {
+            continue;
+        }
+        for (var i = first; i < count && body_commands[i].body == body; i++) {
+            if body_commands[i].kind == COMMAND_CREATE {
+                create(body_commands[i]);
+            } else if bodies::has(motions[body].flags, bodies::BODY_ALIVE) {
+                disturb(body);
+                change(body_commands[i]);
+            }
+        }
+    }
+}
+
+fn create(command: BodyCommand) {
+    let body = command.body;
+    let flags = u32(command.values[0].w) | bodies::BODY_ALIVE | bodies::BODY_AWAKE | bodies::BODY_CHANGED;
+    place(body, command);
+    motions[body] = Motion(command.values[2].xyz, flags, command.values[3].xyz, 0);
+    masses[body] = Mass();
+    bodies::body_ids[body] = command.words;
+    bodies::clean_node(body);
+    bodies::nodes[body].seeded_at = 0u;
+    bodies::nodes[body].stray = array<u32, 3>();
+    work::include(work::AWAKE_BODIES, body);
+}
+
+fn place(body: u32, command: BodyCommand) {
+    poses[body] = Pose(command.values[0].xyz, command.values[1]);
+    previous_poses[body] = poses[body];
+}
+
+fn disturb(body: u32) {
+    let motion = motions[body];
+    if !bodies::has(motion.flags, bodies::BODY_AWAKE) {
+        work::include(work::AWAKE_BODIES, body);
+        atomicStore(&work::work.counters.woken, 1u);
+    }
+    if bodies::has(motion.flags, bodies::BODY_DYNAMIC) && calm::is_settled(motion.calm) {
+        calm::seed_wake(body);
+    }
+    motions[body].flags = motion.flags | bodies::BODY_AWAKE;
+    motions[body].calm = min(motion.calm, 0);
+}
+
+fn change(command: BodyCommand) {
+    let body = command.body;
+    let values = command.values;
+    let pose = poses[body];
+    let mass = masses[body];
+    var motion = motions[body];
+    switch command.kind {
+        case COMMAND_SET_MASS: {
+            masses[body] = Mass(values[0].xyz, values[0].w, values[1].xyz, values[1].w, values[2], values[3].xy, values[3].z);
+            // The material keeps its velocity when the centre of mass moves within it.
+            let moved = math::rotate(pose.rotation, values[0].xyz - mass.centre);
+            motion.linear += select(vec3f(), cross(motion.angular, moved), command.words.x != 0u);
+        }
+        case COMMAND_REMOVE: {
+            motion = Motion(vec3f(), motion.flags & ~bodies::BODY_ALIVE, vec3f(), 0);
+        }
+        case COMMAND_SET_POSE: {
+            place(body, command);
+            motion.flags |= bodies::BODY_CHANGED;
+        }
+        case COMMAND_MOVE_TO: {
+            let goal = Pose(values[0].xyz, values[1]);
+            let shift = bodies::centre_of_mass(goal, mass.centre) - bodies::centre_of_mass(pose, mass.centre);
+            let change = math::compose(goal.rotation, math::conjugate(pose.rotation));
+            let angle = 2.0 * atan2(length(change.xyz), abs(change.w)) * math::side(change.w);
+            motion.linear = shift / params.step_time;
+            motion.angular = math::direction_or(change.xyz, vec3f()) * (angle / params.step_time);
+            motion.flags |= bodies::BODY_STOPS;
+        }
+        case COMMAND_SET_VELOCITY: {
+            motion.linear = select(motion.linear, values[0].xyz, command.words.x != 0u);
+            motion.angular = select(motion.angular, values[1].xyz, command.words.y != 0u);
+            motion.flags &= ~bodies::BODY_STOPS;
+        }
+        case COMMAND_IMPULSE, COMMAND_IMPULSE_AT: {
+            let arm = values[1].xyz - bodies::centre_of_mass(pose, mass.centre);
+            let torque = select(values[1].xyz, cross(arm, values[0].xyz), command.kind == COMMAND_IMPULSE_AT);
+            motion.linear += mass.inverse_mass * values[0].xyz;
+            motion.angular += bodies::world_inverse_inertia(pose.rotation, mass) * torque;
+        }
+        case COMMAND_SET_MOTION: {
+            let kinds = bodies::BODY_DYNAMIC | bodies::BODY_KINEMATIC;
+            motion.flags = (motion.flags & ~(kinds | bodies::BODY_STOPS)) | command.words.x;
+            if command.words.x == 0u {
+                motion = Motion(vec3f(), motion.flags & ~bodies::BODY_SLEPT, vec3f(), 0);
+            }
+        }
+        default: {}
+    }
+    motion.linear = math::limited(motion.linear, bodies::MAX_SPEED);
+    motion.angular = math::limited(motion.angular, bodies::MAX_TURN / params.step_time);
+    motions[body] = motion;
+}

@@ -1,0 +1,90 @@
+// What every pair of shapes works out: where they touch, in the frame of the first.
+import package::common::math;
+import package::state::contacts::NO_POINT;
+
+struct Touch {
+    // From the first shape to the second.
+    normal: vec3f,
+    // They are at least this far apart along the normal; negative if they overlap.
+    gap: f32,
+    // Midway between the two surfaces.
+    points: mat4x3f,
+    gaps: vec4f,
+}
+
+// Twelve possible contact points in a plane, four to a column.
+struct Candidates {
+    xs: mat3x4f,
+    ys: mat3x4f,
+    gaps: mat3x4f,
+}
+
+fn apart(normal: vec3f, gap: f32) -> Touch {
+    return Touch(normal, gap, mat4x3f(), vec4f(NO_POINT));
+}
+
+fn at_point(normal: vec3f, point: vec3f, gap: f32) -> Touch {
+    return Touch(normal, gap, mat4x3f(point, point, point, point), vec4f(gap, NO_POINT, NO_POINT, NO_POINT));
+}
+
+// Turns what was found from the second shape's side, which is at `pose`, to the first one's.
+fn swapped(found: Touch, pose: math::Transform) -> Touch {
+    let axes = math::axes(pose.rotation);
+    let origin = mat4x3f(pose.position, pose.position, pose.position, pose.position);
+    return Touch(-(axes * found.normal), found.gap, axes * found.points + origin, found.gaps);
+}
+
+// The x, y and gap of the existing candidate for which `scores` is highest, then that score.
+fn best(candidates: Candidates, scores: mat3x4f) -> vec4f {
+    var score = select(vec4f(-math::HUGE), scores[0], candidates.gaps[0] < vec4f(NO_POINT));
+    var xs = candidates.xs[0];
+    var ys = candidates.ys[0];
+    var gaps = candidates.gaps[0];
+    let second = (scores[1] > score) & (candidates.gaps[1] < vec4f(NO_POINT));
+    score = select(score, scores[1], second);
+    xs = select(xs, candidates.xs[1], second);
+    ys = select(ys, candidates.ys[1], second);
+    gaps = select(gaps, candidates.gaps[1], second);
+    let third = (scores[2] > score) & (candidates.gaps[2] < vec4f(NO_POINT));
+    let rows = transpose(mat4x4f(
+        select(xs, candidates.xs[2], third),
+        select(ys, candidates.ys[2], third),
+        select(gaps, candidates.gaps[2], third),
+        select(score, scores[2], third),
+    ));
+    return higher(higher(rows[0], rows[1]), higher(rows[2], rows[3]));
+}
+
+fn higher(a: vec4f, b: vec4f) -> vec4f {
+    return select(a, b, b.w > a.w);
+}
+
+fn squared_distances(xs: vec4f, ys: vec4f, origin: vec2f) -> vec4f {
+    return (xs - origin.x) * (xs - origin.x) + (ys - origin.y) * (ys - origin.y);
+}
+
+// Keeps the deepest candidate, the one farthest from it, and the farthest on each side of those two.
+// `plane` holds the x, y and normal axes, and `origin` lies on the first shape's surface.
+fn reduce(candidates: Candidates, plane: mat3x3f, origin: vec3f, gap: f32) -> Touch {
+    let xs = candidates.xs;
+    let ys = candidates.ys;
+    // The slight slope makes a corner win among points that are equally deep.
+    let first = best(candidates, 0.008 * xs + 0.006 * ys - candidates.gaps);
+    let second = best(candidates, mat3x4f(
+        squared_distances(xs[0], ys[0], first.xy),
+        squared_distances(xs[1], ys[1], first.xy),
+        squared_distances(xs[2], ys[2], first.xy),
+    ));
+    let span = second.xy - first.xy;
+    let leftness = span.x * ys - span.y * xs;
+    let on_line = span.x * first.y - span.y * first.x;
+    let left = best(candidates, leftness);
+    let right = best(candidates, -1.0 * leftness);
+
+    let least_area = 1e-3 * second.w + 1e-10;
+    let exists = vec4((first.z < NO_POINT), second.w > 1e-8, left.w - on_line > least_area, right.w + on_line > least_area);
+    let gaps = select(vec4f(NO_POINT), vec4f(first.z, second.z, left.z, right.z), exists);
+    let halved = vec3f(1.0, 1.0, 0.5);
+    let points = plane * mat4x3f(first.xyz * halved, second.xyz * halved, left.xyz * halved, right.xyz * halved);
+    return Touch(plane[2], gap, points + mat4x3f(origin, origin, origin, origin), gaps);
+}

@@ -1,0 +1,42 @@
+// Decides, at the end of a step, how calm a body is.
+import package::common::math;
+import package::sleep::calm;
+import package::state::bodies;
+import package::state::bodies::{Motion, nodes};
+import package::state::params::params;
+
+// A body counts as moving if any point of it is faster than this, in m/s, or has strayed this far,
+// in m, since it last did. Jitter passes both tests; a steady creep fails the second.
+const STILL_SPEED = 0.1;
+const STILL_STRAY = 0.015;
+
+fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32) -> i32 {
+    if !bodies::has(motion.flags, bodies::BODY_DYNAMIC) {
+        let moved = any(shift != vec3f()) || any(turn != vec3f());
+        return select(min(max(motion.calm, 0) + 1, params.sleep_steps), calm::DRIVEN_CALM, moved);
+    }
+    if params.sleep_steps == 0 {
+        return 0;
+    }
+
+    let packed = nodes[body].stray;
+    let first = math::unpack_halves(vec2u(packed[0], packed[1]));
+    var strayed = first.xyz + shift;
+    var turned = vec3f(first.w, unpack2x16float(packed[2])) + turn;
+    let speed = length(motion.linear) + length(motion.angular) * reach;
+    var own = min(motion.calm + 1, params.sleep_steps);
+    if speed > STILL_SPEED || length(strayed) + length(turned) * reach > min(STILL_STRAY, 0.25 * reach) {
+        own = min(own, 0);
+        strayed = vec3f();
+        turned = vec3f();
+    }
+    nodes[body].stray = array(pack2x16float(strayed.xy), pack2x16float(vec2f(strayed.z, turned.x)), pack2x16float(turned.yz));
+    return min(own, atomicLoad(&nodes[body].neighbour_calm));
+}
+
+fn falls_asleep(motion: Motion) -> bool {
+    if (motion.flags & (bodies::BODY_DYNAMIC | bodies::BODY_KINEMATIC)) == 0u {
+        return true;
+    }
+    return params.sleep_steps != 0 && motion.calm >= params.sleep_steps && !bodies::has(motion.flags, bodies::BODY_NEVER_SLEEPS);
+}

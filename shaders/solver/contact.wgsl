@@ -1,0 +1,173 @@
+// Solves one contact. Its points share a plane, so they are iterated among themselves in registers.
+import package::common::math;
+import package::solver::{prepare, side};
+import package::solver::side::Side;
+import package::state::contacts;
+import package::state::params::params;
+import package::state::solver::{TILE_SIZE, constraints, solver_bodies};
+
+// Applies last step's impulses.
+const SWEEP_WARM_START = 0u;
+// Holds bodies apart with a stiff, damped spring.
+const SWEEP_PUSH = 1u;
+// Takes the spring's speed out again, after the bodies have moved.
+const SWEEP_RELAX = 2u;
+const SWEEP_BOUNCE = 3u;
+
+// Overlaps are pushed out no faster than this, in m/s.
+const MAX_PUSH_SPEED = 3.0;
+// Surfaces nearer than this, in m, have met.
+const MET = 2.5e-4;
+const POINT_ITERATIONS = 3;
+
+struct Patch {
+    axes: mat3x3f,
+    points: mat2x4f,
+}
+
+fn solve(sweep: u32, place: u32) {
+    let tile = &constraints[place / TILE_SIZE];
+    let lane = place % TILE_SIZE;
+    if sweep == SWEEP_BOUNCE && (all(tile.extras[lane].rebound == vec2u()) || tile.friction[lane].w <= 0.0) {
+        return;
+    }
+    let response = tile.response[lane];
+    let scales = unpack2x16float(response.scales);
+    let grip = unpack2x16float(response.grip);
+    var a = side::load(tile.a[lane], scales.x);
+    var b = side::load(tile.b[lane], scales.y);
+    if a.inverse_mass + b.inverse_mass == 0.0 {
+        return;
+    }
+    let area = Patch(math::axes(tile.frame[lane]), contacts::unpack_points(tile.points[lane]));
+    let friction = tile.friction[lane];
+    let allowance = max(response.yield_impulse - friction.w, 0.0);
+
+    if sweep == SWEEP_WARM_START {
+        push(&a, &b, area, tile.pushes[lane]);
+        side::exchange(&a, &b, area.axes * vec3f(friction.xy, 0.0), area.axes * vec3f(tile.extras[lane].rolling, friction.z));
+    } else if sweep == SWEEP_BOUNCE {
+        let rebound = math::unpack_halves(tile.extras[lane].rebound);
+        let arrived = (rebound > vec4f()) & (current_gaps(a, b, area, tile.gaps[lane]) < rebound * params.substep_time);
+        let pushes = solve_points(&a, &b, area, vec4f(), select(vec4f(math::HUGE), -rebound, arrived), vec4f(), allowance);
+        tile.friction[lane].w = friction.w + math::sum(pushes);
+    } else {
+        let gaps = current_gaps(a, b, area, tile.gaps[lane]);
+        var slack = max(gaps, vec4f()) / params.substep_time;
+        var compliance = vec4f();
+        if sweep == SWEEP_PUSH {
+            slack += max(min(gaps, vec4f()) * params.push_rate, vec4f(-MAX_PUSH_SPEED));
+            compliance = select(vec4f(response.compliance), vec4f(), gaps > vec4f());
+        } else {
+            // Braking now would take speed from an impact that belongs to the next substep.
+            slack = select(slack, vec4f(math::HUGE), gaps > vec4f(MET));
+        }
+        let pushes = solve_points(&a, &b, area, tile.pushes[lane], slack, compliance, allowance);
+        tile.pushes[lane] = pushes;
+        let load = math::sum(pushes);
+        if grip.y > 0.0 {
+            tile.extras[lane].rolling = resist_rolling(&a, &b, area, tile.extras[lane].rolling, grip.y * load);
+        }
+        let held = rub(&a, &b, area, pushes, friction.xyz, grip);
+        tile.friction[lane] = vec4f(held, friction.w + select(0.0, load, sweep == SWEEP_RELAX));
+    }
+    side::store(a);
+    side::store(b);
+}
+
+fn current_gaps(a: Side, b: Side, area: Patch, first_gaps: vec4f) -> vec4f {
+    let turn_a = solver_bodies[a.body].turn;
+    let turn_b = solver_bodies[b.body].turn;
+    let shift = solver_bodies[b.body].shift + cross(turn_b, b.arm) - solver_bodies[a.body].shift - cross(turn_a, a.arm);
+    return first_gaps + prepare::along_normal(area.points, dot(shift, area.axes[2]), (turn_b - turn_a) * area.axes);
+}
+
+fn push(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, pushes: vec4f) {
+    let moment = pushes * area.points;
+    side::exchange(a, b, area.axes[2] * math::sum(pushes), area.axes[0] * moment.y - area.axes[1] * moment.x);
+}
+
+// How the anchor's speed along the normal, and the spin about x and y, answer to the same impulses.
+fn mobility(own: Side, axes: mat3x3f) -> mat3x3f {
+    let levers = mat3x3f(cross(own.arm, axes[2]), axes[0], axes[1]);
+    var result = transpose(levers) * (own.inverse_inertia * levers);
+    result[0].x += own.inverse_mass;
+    return result;
+}
+
+// Projected Gauss-Seidel: each point may close at up to its `slack`, in m/s.
+fn solve_points(
+    a: ptr<function, Side>, b: ptr<function, Side>, area: Patch,
+    previous: vec4f, slack: vec4f, compliance: vec4f, allowance: f32,
+) -> vec4f {
+    let jacobian = mat3x4f(vec4f(1.0), area.points[1], -area.points[0]);
+    let coupling = jacobian * (mobility(*a, area.axes) + mobility(*b, area.axes)) * transpose(jacobian);
+    let masses = 1.0 / (vec4f(coupling[0].x, coupling[1].y, coupling[2].z, coupling[3].w) + compliance);
+    let parting = dot(side::velocity_at(*b, vec3f()) - side::velocity_at(*a, vec3f()), area.axes[2]);
+    var errors = prepare::along_normal(area.points, parting, (b.angular - a.angular) * area.axes) + min(slack, vec4f(1e9));
+    var pushes = previous;
+    for (var i = 0; i < POINT_ITERATIONS; i++) {
+        let first = max(-masses.x * (errors.x + compliance.x * pushes.x), -pushes.x);
+        errors += coupling[0] * first;
+        let second = max(-masses.y * (errors.y + compliance.y * pushes.y), -pushes.y);
+        errors += coupling[1] * second;
+        let third = max(-masses.z * (errors.z + compliance.z * pushes.z), -pushes.z);
+        errors += coupling[2] * third;
+        let fourth = max(-masses.w * (errors.w + compliance.w * pushes.w), -pushes.w);
+        errors += coupling[3] * fourth;
+        pushes += vec4f(first, second, third, fourth);
+    }
+    if math::sum(pushes) > allowance {
+        pushes *= allowance / math::sum(pushes);
+    }
+    push(a, b, area, pushes - previous);
+    return pushes;
+}
+
+// The impulse that brings `speed` to zero through a symmetric `mobility`, held within `limit`.
+// Once it slips, it points against the slip, whatever the bodies' shapes.
+fn limited_impulse(previous: vec2f, speed: vec2f, mobility: mat2x2f, limit: f32) -> vec2f {
+    let adjugate = mat2x2f(mobility[1].y, -mobility[0].y, -mobility[1].x, mobility[0].x);
+    let sticking = previous - adjugate * speed / max(determinant(mobility), 1e-36);
+    if dot(sticking, sticking) <= limit * limit {
+        return sticking;
+    }
+    let slipping = previous - speed / (max(mobility[0].x, mobility[1].y) + abs(mobility[0].y));
+    return slipping * min(1.0, limit / max(length(slipping), 1e-20));
+}
+
+fn resist_rolling(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, previous: vec2f, limit: f32) -> vec2f {
+    let plane = mat2x3f(area.axes[0], area.axes[1]);
+    let mobility = transpose(plane) * ((a.inverse_inertia + b.inverse_inertia) * plane);
+    let held = limited_impulse(previous, (b.angular - a.angular) * plane, mobility, limit);
+    side::exchange(a, b, vec3f(), plane * (held - previous));
+    return held;
+}
+
+fn sliding_mobility(own: Side, offset: vec3f, plane: mat2x3f) -> mat2x2f {
+    let levers = mat2x3f(cross(own.arm + offset, plane[0]), cross(own.arm + offset, plane[1]));
+    return transpose(levers) * (own.inverse_inertia * levers) + mat2x2f(own.inverse_mass, 0.0, 0.0, own.inverse_mass);
+}
+
+// Friction against twisting and sliding, both acting at the centre of pressure.
+fn rub(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, pushes: vec4f, previous: vec3f, grip: vec2f) -> vec3f {
+    let load = math::sum(pushes);
+    let centre = pushes * area.points / max(load, 1e-20);
+    let xs = area.points[0] - centre.x;
+    let ys = area.points[1] - centre.y;
+    let normal = area.axes[2];
+
+    let twist_limit = grip.x * dot(pushes, sqrt(xs * xs + ys * ys)) + grip.y * load;
+    let twist_mobility = dot(normal, (a.inverse_inertia + b.inverse_inertia) * normal);
+    let old_twist = previous.z - (centre.x * previous.y - centre.y * previous.x);
+    let twist = clamp(old_twist - dot(b.angular - a.angular, normal) / max(twist_mobility, 1e-30), -twist_limit, twist_limit);
+    side::exchange(a, b, vec3f(), normal * (twist - old_twist));
+
+    let plane = mat2x3f(area.axes[0], area.axes[1]);
+    let offset = plane * centre;
+    let slip = (side::velocity_at(*b, offset) - side::velocity_at(*a, offset)) * plane;
+    let held = limited_impulse(previous.xy, slip, sliding_mobility(*a, offset, plane) + sliding_mobility(*b, offset, plane), grip.x * load);
+    let change = plane * (held - previous.xy);
+    side::exchange(a, b, change, cross(offset, change));
+    return vec3f(held, twist + centre.x * held.y - centre.y * held.x);
+}

@@ -1,0 +1,43 @@
+// What the host tells the kernels, once per submission and once per dispatch.
+
+const LIST_COUNT = 32u;
+
+struct Params {
+    gravity: vec3f,
+    step_time: f32,
+    world_lower: vec3f,
+    substep_time: f32,
+    world_upper: vec3f,
+    // Speed at which an overlap is pushed out, per metre of it, in 1/s.
+    push_rate: f32,
+    // Compliance of a contact point, per unit of the two bodies' inverse mass.
+    softness: f32,
+    // Least distance around a collider within which contacts are made, in m.
+    least_skin: f32,
+    // Steps of stillness after which a body sleeps; 0 turns sleep off.
+    sleep_steps: i32,
+    step: u32,
+    // Slots below these counts have been used.
+    body_slots: u32,
+    collider_slots: u32,
+    set_runs: u32,
+    body_commands: u32,
+    collider_commands: u32,
+    // Notices that this step's read-back has room for.
+    notice_window: u32,
+    shuffle: u32,
+    impact_speed: f32,
+    impact_impulse: f32,
+    impact_budget: u32,
+    query_count: u32,
+    origin_shift: vec3f,
+    // Per list in the work arena: x is its first word, y its length in words.
+    lists: array<vec4u, LIST_COUNT>,
+}
+
+struct Dispatch {
+    argument: u32,
+}
+
+var<uniform> params: Params;
+var<uniform> dispatch: Dispatch;

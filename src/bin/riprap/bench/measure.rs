@@ -1,0 +1,113 @@
+//! Runs one scene and gathers its figures.
+
+use std::time::{Duration, Instant};
+
+use riprap::{Gpu, Result, Stats, Timing};
+use serde::Serialize;
+
+use crate::{
+    output,
+    stage::{Source, Stage},
+};
+
+pub struct Case {
+    pub source: Source,
+    pub warmup: u32,
+    pub steps: u32,
+}
+
+/// In ms.
+#[derive(Clone, Copy, Serialize)]
+pub struct Spread {
+    pub median: f64,
+    pub p99: f64,
+}
+
+#[derive(Serialize)]
+pub struct StageTime {
+    pub name: &'static str,
+    #[serde(flatten)]
+    pub ms: Spread,
+}
+
+#[derive(Serialize)]
+pub struct Measurement {
+    pub scene: String,
+    pub bodies: usize,
+    pub awake_bodies: u32,
+    pub pairs: u32,
+    pub contacts: u32,
+    pub colours: u32,
+    pub steps: u32,
+    /// From a step's first command until its reports are in.
+    pub wall_ms: Spread,
+    pub mean_wall_ms: f64,
+    /// The calling thread's part of that.
+    pub cpu_ms: Spread,
+    /// Null if the adapter has no timestamps.
+    pub gpu_ms: Option<Vec<StageTime>>,
+    pub most_dispatches: u32,
+    pub memory_bytes: u64,
+    /// The deepest overlap at the end, so that a fast wrong answer shows.
+    pub deepest_overlap_mm: f32,
+}
+
+fn spread(times: impl Iterator<Item = Duration>) -> Spread {
+    let mut sorted: Vec<Duration> = times.collect();
+    sorted.sort_unstable();
+    let at = |share: f64| sorted[((sorted.len() as f64 * share).ceil() as usize).max(1) - 1].as_secs_f64() * 1e3;
+    Spread { median: at(0.5), p99: at(0.99) }
+}
+
+fn stage_times(samples: &[Stats]) -> Option<Vec<StageTime>> {
+    let fullest = samples.iter().map(|stats| &stats.gpu_times).max_by_key(|times| times.len())?;
+    let time_of = |name, stats: &Stats| {
+        stats.gpu_times.iter().find(|(known, _)| *known == name).map_or(Duration::ZERO, |&(_, time)| time)
+    };
+    let times = fullest
+        .iter()
+        .map(|&(name, _)| StageTime { name, ms: spread(samples.iter().map(|stats| time_of(name, stats))) });
+    Some(times.collect()).filter(|_| !fullest.is_empty())
+}
+
+impl Case {
+    /// Waits for each step, so that its time stands alone.
+    pub fn measure(&self, gpu: &Gpu, timing: Timing) -> Result<Measurement> {
+        let scene = self.source.name.display().to_string();
+        let mut stage = Stage::new(&self.source, gpu)?;
+        stage.world.set_timing(timing);
+        let bar = output::progress(&scene, u64::from(self.warmup) + u64::from(self.steps));
+        let (mut walls, mut cpus, mut samples) = (Vec::new(), Vec::new(), Vec::new());
+        for step in bar.wrap_iter(0..self.warmup.saturating_add(self.steps)) {
+            let started = Instant::now();
+            stage.step_blocking()?;
+            let submitted = started.elapsed();
+            stage.world.finish_blocking()?;
+            stage.poll()?;
+            if step >= self.warmup {
+                walls.push(started.elapsed());
+                cpus.push(submitted);
+                samples.push(stage.world.stats().clone());
+            }
+        }
+
+        let last = stage.world.stats().clone();
+        let gaps = stage.world.contacts_blocking()?.into_iter().map(|contact| contact.gap);
+        Ok(Measurement {
+            scene,
+            bodies: stage.world.body_count(),
+            awake_bodies: last.awake_bodies,
+            pairs: last.pairs,
+            contacts: last.contacts,
+            colours: last.colours,
+            steps: self.steps,
+            mean_wall_ms: walls.iter().sum::<Duration>().as_secs_f64() * 1e3 / f64::from(self.steps),
+            wall_ms: spread(walls.into_iter()),
+            cpu_ms: spread(cpus.into_iter()),
+            gpu_ms: stage_times(&samples),
+            most_dispatches: samples.iter().map(|stats| stats.dispatches).max().unwrap_or(0),
+            memory_bytes: last.memory,
+            deepest_overlap_mm: gaps.fold(0.0, f32::min).abs() * 1e3,
+        })
+    }
+}

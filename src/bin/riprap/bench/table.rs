@@ -1,0 +1,32 @@
+//! Lays the figures out for a terminal.
+
+use riprap::Gpu;
+
+use super::measure::{Measurement, Spread};
+
+pub fn heading(gpu: &Gpu) -> String {
+    format!("{}\nTimes are ms a step: median, then 99th percentile.\n", gpu.description())
+}
+
+fn row(label: &str, time: Spread) -> String {
+    format!("  {label:<26}{:>9.3}{:>9.3}\n", time.median, time.p99)
+}
+
+pub fn rows(result: &Measurement) -> String {
+    let title = format!(
+        "\n{}: {} bodies, {} awake, {} pairs, {} contacts in {} colours\n",
+        result.scene, result.bodies, result.awake_bodies, result.pairs, result.contacts, result.colours
+    );
+    let stages = result.gpu_ms.as_ref().map_or_else(
+        || format!("  {:<26}{:>18}\n", "gpu", "unavailable"),
+        |stages| stages.iter().map(|stage| row(&format!("gpu {}", stage.name), stage.ms)).collect(),
+    );
+    let totals = format!(
+        "  {} dispatches, {:.1} MiB, {} bytes a body, deepest overlap {:.1} mm\n",
+        result.most_dispatches,
+        result.memory_bytes as f64 / f64::from(1 << 20),
+        result.memory_bytes / result.bodies.max(1) as u64,
+        result.deepest_overlap_mm
+    );
+    [title, row("wall", result.wall_ms), row("cpu", result.cpu_ms), stages, totals].concat()
+}

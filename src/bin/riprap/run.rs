@@ -1,0 +1,109 @@
+//! `riprap run`: steps a scene without a window and reports on it.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use riprap::{BodyState, Error, Event, Gpu};
+use serde::Serialize;
+
+use crate::{
+    output::{self, PendingFile},
+    stage::{Source, Stage},
+};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scene file, or the name of a built-in scene
+    scene: PathBuf,
+    /// How many steps to run
+    #[arg(long, value_name = "N", default_value_t = 600)]
+    steps: u64,
+    /// Where to write the report. Without it, only a summary is printed
+    #[arg(long, value_name = "OUT.json")]
+    report: Option<PathBuf>,
+    /// Add a frame to the report after every K-th step. The last step always has one
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// Leave the first W steps out of ms_per_step
+    #[arg(long, value_name = "W", default_value_t = 0)]
+    warmup: u64,
+}
+
+#[derive(Serialize)]
+struct Report {
+    adapter: String,
+    hash: String,
+    ms_per_step: f64,
+    frames: Vec<Frame>,
+    events: Vec<Event>,
+}
+
+#[derive(Serialize)]
+struct Frame {
+    step: u64,
+    bodies: Vec<BodyState>,
+}
+
+pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
+    if arguments.warmup >= arguments.steps.max(1) {
+        let problem = format!("must be less than --steps, which is {}", arguments.steps);
+        return Err(Error::Invalid { field: "--warmup".to_owned(), problem }.into());
+    }
+    let source = Source::open(Some(&arguments.scene))?;
+    let file = arguments.report.as_deref().map(PendingFile::create).transpose()?;
+    let mut stage = Stage::new(&source, &Gpu::open(adapter)?)?;
+    let report = play(&mut stage, arguments).map_err(|error| error.in_file(&source.name))?;
+
+    let bodies = report.frames.last().map_or(&[][..], |frame| &frame.bodies);
+    let asleep = bodies.iter().filter(|body| body.asleep).count();
+    let summary = format!(
+        "{} steps, {} bodies, {asleep} asleep, {:.2} ms a step, hash {} on {}\n",
+        arguments.steps,
+        bodies.len(),
+        report.ms_per_step,
+        report.hash,
+        report.adapter
+    );
+    if let Some(file) = file {
+        file.write(|writer| Ok(serde_json::to_writer(writer, &report)?))?;
+    }
+    output::print(&summary)
+}
+
+fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
+    let bar = output::progress("running", arguments.steps);
+    let frame = |stage: &mut Stage| {
+        Ok::<_, Error>(Frame { step: stage.world.step_count(), bodies: stage.world.bodies_blocking()? })
+    };
+    let (mut frames, mut events) = (Vec::new(), Vec::new());
+    let mut started = Instant::now();
+    let mut reading = Duration::ZERO;
+    for done in 0..arguments.steps {
+        if done == arguments.warmup {
+            stage.world.finish_blocking()?;
+            (started, reading) = (Instant::now(), Duration::ZERO);
+        }
+        stage.step_blocking()?;
+        events.extend(stage.poll()?.into_iter().filter(|_| arguments.report.is_some()));
+        if done + 1 < arguments.steps
+            && arguments.every.is_some_and(|every| stage.world.step_count().is_multiple_of(every))
+        {
+            stage.world.finish_blocking()?;
+            let finished = Instant::now();
+            frames.push(frame(stage)?);
+            reading += finished.elapsed();
+        }
+        bar.inc(1);
+    }
+    stage.world.finish_blocking()?;
+    let timed_steps = (arguments.steps - arguments.warmup).max(1) as f64;
+    let ms_per_step = (started.elapsed() - reading).as_secs_f64() * 1e3 / timed_steps;
+
+    frames.push(frame(stage)?);
+    events.append(&mut stage.poll()?);
+    events.sort_by_key(|event| event.step);
+    let hash = format!("{:016x}", stage.world.hash_blocking()?);
+    Ok(Report { adapter: stage.world.gpu().description(), hash, ms_per_step, frames, events })
+}

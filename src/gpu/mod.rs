@@ -1,0 +1,9 @@
+//! Devices, pipelines, buffers, dispatch, read-back and timing. Nothing here knows physics.
+
+pub mod adapter;
+pub mod buffers;
+pub mod context;
+pub mod frame;
+pub mod readback;
+pub mod shaders;
+pub mod timing;

@@ -1,0 +1,150 @@
+//! What things are made of.
+
+use std::{
+    collections::BTreeMap,
+    fmt,
+    sync::{Arc, LazyLock},
+};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::{
+    check,
+    error::{Error, Result},
+};
+
+/// The physical properties of a material.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Material {
+    /// In kg/m³.
+    pub density: f32,
+    /// Coulomb's coefficient. A contact takes the geometric mean of its two materials'.
+    pub friction: f32,
+    /// The share of speed kept in a bounce. A contact takes the larger one.
+    pub restitution: f32,
+    /// The torque against rolling, per unit of load and radius. A contact takes the larger one.
+    pub rolling_resistance: f32,
+    /// The rate at which speed is lost, in 1/s.
+    pub linear_damping: f32,
+    /// The rate at which spin is lost, in 1/s.
+    pub angular_damping: f32,
+    /// The most impulse that one contact takes in one step, in N s. Past it the contact gives way.
+    pub yield_impulse: Option<f32>,
+    /// The share of a contact's impulse that the other body feels. At 0 this material pushes nothing.
+    pub push_scale: f32,
+    /// For drawing, in sRGB.
+    pub color: [u8; 3],
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            density: 1000.0,
+            friction: 0.6,
+            restitution: 0.0,
+            rolling_resistance: 0.0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            yield_impulse: None,
+            push_scale: 1.0,
+            color: [176, 170, 160],
+        }
+    }
+}
+
+impl Material {
+    /// The materials that every world knows by name.
+    pub fn built_in() -> &'static BTreeMap<Arc<str>, Material> {
+        static TABLE: LazyLock<BTreeMap<Arc<str>, Material>> = LazyLock::new(|| {
+            serde_json::from_str(include_str!("../../assets/materials.json")).expect("a test reads this file")
+        });
+        &TABLE
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check::positive("density", self.density, 1e-3..=1e9)?;
+        check::between("friction", self.friction, 0.0..=100.0)?;
+        check::between("restitution", self.restitution, 0.0..=1.0)?;
+        check::between("rolling_resistance", self.rolling_resistance, 0.0..=0.5)?;
+        check::between("linear_damping", self.linear_damping, 0.0..=1000.0)?;
+        check::between("angular_damping", self.angular_damping, 0.0..=1000.0)?;
+        check::between("push_scale", self.push_scale, 0.0..=1.0)?;
+        self.yield_impulse.map_or(Ok(()), |limit| check::positive("yield_impulse", limit, 0.0..=check::STRONGEST))
+    }
+}
+
+/// A material's name, or its properties in place.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum MaterialRef {
+    /// A built-in material, or one that was added to the world.
+    Named(Arc<str>),
+    /// A material without a name.
+    Inline(Material),
+}
+
+impl MaterialRef {
+    /// The material's name, if it has one.
+    pub fn name(&self) -> Option<&Arc<str>> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::Inline(_) => None,
+        }
+    }
+
+    /// Looks among `added` first, then among the built-in materials.
+    pub fn resolve(&self, added: &BTreeMap<Arc<str>, Material>) -> Result<Material> {
+        match self {
+            Self::Inline(material) => material.check().map(|()| *material),
+            Self::Named(name) => added.get(name).or(Material::built_in().get(name)).copied().ok_or_else(|| {
+                let known: Vec<&str> = added.keys().chain(Material::built_in().keys()).map(|name| &**name).collect();
+                Error::invalid("", format_args!("no material is named `{name}`; there are {}", known.join(", ")))
+            }),
+        }
+    }
+}
+
+impl Default for MaterialRef {
+    fn default() -> Self {
+        Self::Inline(Material::default())
+    }
+}
+
+impl From<&str> for MaterialRef {
+    fn from(name: &str) -> Self {
+        Self::Named(name.into())
+    }
+}
+
+impl From<Material> for MaterialRef {
+    fn from(material: Material) -> Self {
+        Self::Inline(material)
+    }
+}
+
+// Written out because serde's untagged enums hide which field of the table was wrong.
+impl<'de> Deserialize<'de> for MaterialRef {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        struct NameOrTable;
+
+        impl<'de> de::Visitor<'de> for NameOrTable {
+            type Value = MaterialRef;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a material's name, or a table of its properties")
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> std::result::Result<MaterialRef, E> {
+                Ok(name.into())
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> std::result::Result<MaterialRef, A::Error> {
+                Material::deserialize(de::value::MapAccessDeserializer::new(table)).map(MaterialRef::Inline)
+            }
+        }
+
+        deserializer.deserialize_any(NameOrTable)
+    }
+}

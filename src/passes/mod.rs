@@ -1,0 +1,11 @@
+//! The host side of each stage: which kernels of the `shaders/` folder of the same name run, and how wide.
+
+pub mod activity;
+pub mod broad_phase;
+pub mod capacity;
+pub mod colouring;
+pub mod commands;
+pub mod narrow_phase;
+pub mod reports;
+pub mod sleep;
+pub mod solver;

@@ -1,0 +1,125 @@
+//! How long each buffer is for a given capacity.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::gpu::{
+    buffers::bytes_of,
+    shaders::{self as wgsl, Column},
+};
+
+/// How many of each thing the GPU buffers have room for. They grow by themselves, and results
+/// never depend on it; [`World::reserve`](crate::World::reserve) only spares the growing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Capacity {
+    /// Bodies.
+    pub bodies: u32,
+    /// Colliders.
+    pub colliders: u32,
+    /// Pairs of colliders that are near each other. A pile has about 6 per collider.
+    pub pairs: u32,
+    /// Pairs that touch. A pile has about 3 per collider.
+    pub contacts: u32,
+}
+
+/// Slots are packed into words beside flags, and shuffled within 32 bits.
+pub const MOST_SLOTS: u32 = 1 << 26;
+
+/// A capacity, and the sizes of the buffers that follow something else.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Layout {
+    pub capacity: Capacity,
+    pub commands: u32,
+    pub impacts: u32,
+}
+
+impl Capacity {
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self {
+            bodies: self.bodies.max(other.bodies),
+            colliders: self.colliders.max(other.colliders),
+            pairs: self.pairs.max(other.pairs),
+            contacts: self.contacts.max(other.contacts),
+        }
+    }
+}
+
+impl Layout {
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            capacity: self.capacity.max(other.capacity),
+            commands: self.commands.max(other.commands),
+            impacts: self.impacts.max(other.impacts),
+        }
+    }
+
+    pub fn buckets(&self) -> u32 {
+        (2 * self.capacity.colliders).next_power_of_two()
+    }
+
+    /// Runs of words that the bit sets take.
+    pub fn set_runs(&self) -> u32 {
+        let Capacity { bodies, colliders, pairs, .. } = self.capacity;
+        bodies.max(colliders).max(pairs).div_ceil(32 * wgsl::RUN_WORDS)
+    }
+
+    /// The length in words of one list in the work arena.
+    fn list_words(&self, list: u32) -> u32 {
+        let Capacity { bodies, colliders, pairs, contacts } = self.capacity;
+        match list {
+            wgsl::AWAKE_BODIES => bodies,
+            wgsl::ACTIVE_COLLIDERS | wgsl::MOVED_COLLIDERS | wgsl::LARGE_MOVERS | wgsl::STALE_BUCKETS => colliders,
+            wgsl::ACTIVE_PAIRS | wgsl::PARTED_PAIRS | wgsl::FREE_PAIRS => pairs,
+            wgsl::BOX_PAIRS | wgsl::ROUND_PAIRS | wgsl::CONTACTS | wgsl::SORT_RANKS | wgsl::FREE_MANIFOLDS => contacts,
+            wgsl::UNCOLOURED_EVEN | wgsl::UNCOLOURED_ODD | wgsl::IMPACT_CANDIDATES => contacts,
+            wgsl::HUBS => wgsl::HUB_WORDS * (2 * contacts).div_ceil(wgsl::MOST_CONTACTS + 1),
+            wgsl::NOTICES => wgsl::NOTICE_WORDS * (bodies + contacts),
+            wgsl::SET_TOTALS => wgsl::SET_COUNT * self.set_runs(),
+            wgsl::SETS => wgsl::SET_COUNT * wgsl::RUN_WORDS * self.set_runs(),
+            wgsl::IMPACT_HISTOGRAM => wgsl::IMPACT_BINS,
+            wgsl::KEY_STARTS => wgsl::SORT_KEYS,
+            wgsl::BUCKETS => self.buckets(),
+            wgsl::HOT_TILES => wgsl::HOT_TILE_COUNT,
+            _ => 0,
+        }
+    }
+
+    /// The words of the work arena that each list takes.
+    pub fn lists(&self) -> [Range<u64>; wgsl::LIST_COUNT as usize] {
+        let mut end = 0;
+        std::array::from_fn(|list| {
+            let start = end;
+            end += u64::from(self.list_words(list as u32));
+            start..end
+        })
+    }
+
+    /// The bytes of the work buffer that one list takes.
+    pub fn list_bytes(&self, list: u32) -> Range<u64> {
+        let words = &self.lists()[list as usize];
+        let header = Column::Work.info().header;
+        header + 4 * words.start..header + 4 * words.end
+    }
+
+    /// In elements.
+    pub fn length_of(&self, column: Column) -> u64 {
+        let Capacity { bodies, colliders, pairs, contacts } = self.capacity;
+        u64::from(match column {
+            Column::Poses | Column::PreviousPoses | Column::Motions | Column::Masses => bodies,
+            Column::BodyIds | Column::Nodes | Column::SolverBodies => bodies,
+            Column::Colliders | Column::Placements | Column::Proxies | Column::Pairings => colliders,
+            Column::Pairs => pairs,
+            Column::Edges | Column::Manifolds => contacts,
+            Column::Constraints => contacts.div_ceil(wgsl::TILE_SIZE),
+            Column::BodyCommands | Column::ColliderCommands => self.commands,
+            Column::Impacts => self.impacts,
+            Column::Params | Column::Dispatch | Column::Schedule => 1,
+            Column::Work => return self.lists().last().map_or(0, |words| words.end),
+        })
+    }
+
+    pub fn column_bytes(&self) -> impl Iterator<Item = u64> {
+        Column::ALL.into_iter().map(|column| bytes_of(column, self.length_of(column)))
+    }
+}

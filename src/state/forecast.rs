@@ -1,0 +1,94 @@
+//! Guesses, from the last counters that came back, how much work a step will have.
+//! The guesses only size dispatches: a wrong one costs time, and changes no result.
+
+use bytemuck::Zeroable;
+
+use super::capacity::Capacity;
+use crate::gpu::shaders::{self as wgsl, Counters};
+
+/// Deliberately awkward ways to run, for tests that results do not depend on them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stress {
+    /// Buffers grow only once they have overflowed, and only to the size that was needed.
+    pub tight_buffers: bool,
+    /// No dispatch has more workgroups than this.
+    pub most_workgroups: Option<u32>,
+    /// Work items come in a shuffled order.
+    pub shuffle: bool,
+    /// This many colours, and as many rounds of colouring, get dispatches of their own.
+    pub wide_colours: Option<u32>,
+    /// Calls that do not wait overlook each read-back this many times.
+    pub readback_delay: u32,
+}
+
+pub struct Forecast {
+    pub counters: Counters,
+    /// Bodies and colliders that commands have touched since those counters.
+    pub commanded: u32,
+    pub capacity: Capacity,
+    /// Idle threads cost time on a software adapter, and next to none on hardware.
+    pub is_software: bool,
+    pub stress: Stress,
+}
+
+/// Contacts, and pairs, to expect per commanded body or collider.
+const CONTACTS_PER_COMMAND: u32 = 3;
+
+impl Forecast {
+    pub fn new(is_software: bool) -> Self {
+        Self {
+            counters: Counters::zeroed(),
+            commanded: 0,
+            capacity: Capacity::default(),
+            is_software,
+            stress: Stress::default(),
+        }
+    }
+
+    /// Threads for a kernel that had `last` items and can have `most`.
+    fn threads(&self, last: u32, commanded: u32, most: u32) -> u32 {
+        (last + last / 8).saturating_add(commanded).min(most).max(self.for_rare(most))
+    }
+
+    /// Threads for a kernel that mostly has nothing to do, but can have `most` items.
+    pub fn for_rare(&self, most: u32) -> u32 {
+        most / if self.is_software { 64 } else { 4 }
+    }
+
+    fn last(&self, list: u32) -> u32 {
+        self.counters.lengths[list as usize]
+    }
+
+    pub fn awake_bodies(&self) -> u32 {
+        self.threads(self.last(wgsl::AWAKE_BODIES), self.commanded, self.capacity.bodies)
+    }
+
+    /// For any list of colliders.
+    pub fn colliders(&self, list: u32) -> u32 {
+        self.threads(self.last(list), self.commanded, self.capacity.colliders)
+    }
+
+    /// For any list of pairs.
+    pub fn pairs(&self, list: u32) -> u32 {
+        self.threads(self.last(list), self.commanded.saturating_mul(CONTACTS_PER_COMMAND), self.capacity.pairs)
+    }
+
+    /// For any list of contacts.
+    pub fn contacts(&self, list: u32) -> u32 {
+        self.contacts_like(self.last(list))
+    }
+
+    pub fn new_contacts(&self) -> u32 {
+        self.counters.uncoloured.saturating_add(self.commanded.saturating_mul(CONTACTS_PER_COMMAND))
+    }
+
+    pub fn contacts_like(&self, last: u32) -> u32 {
+        self.threads(last, self.commanded.saturating_mul(CONTACTS_PER_COMMAND), self.capacity.contacts)
+    }
+
+    pub fn in_colour(&self, colour: u32) -> u32 {
+        let last: u32 = self.counters.key_counts[2 * colour as usize..][..2].iter().sum();
+        let unseen = if self.is_software { 0 } else { self.capacity.contacts / 64 };
+        (last + last / 8 + self.commanded / 4).max(unseen)
+    }
+}

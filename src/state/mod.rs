@@ -1,0 +1,9 @@
+//! The world's GPU buffers and their sizes, and the host's record of which slot holds what.
+
+pub mod capacity;
+pub mod commands;
+pub mod forecast;
+pub mod params;
+pub mod registry;
+pub mod slots;
+pub mod storage;

@@ -1,0 +1,107 @@
+//! Lets a host draw straight from the engine's buffers.
+
+use super::World;
+use crate::{
+    gpu::shaders::{Column, DRAW_BINDINGS, DRAW_SOURCE},
+    model::{handle::ColliderHandle, shape::Shape},
+};
+
+/// The buffers that a host draws from, and the WGSL that reads them.
+///
+/// The engine replaces them as they grow. Make the bind group anew when `generation` changes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DrawBuffers {
+    /// Changes whenever the buffers may have been replaced.
+    pub generation: u64,
+    /// Colliders lie in the slots below this. Some of those may be empty.
+    pub collider_slots: u32,
+    /// Per body slot, 32 bytes: the position as `vec3f`, then at byte 16 the rotation as `vec4f`.
+    pub poses: wgpu::Buffer,
+    /// The same, one step earlier.
+    pub previous_poses: wgpu::Buffer,
+    /// Per body slot, your `u64` id.
+    pub ids: wgpu::Buffer,
+    bound: Vec<wgpu::Buffer>,
+}
+
+/// A collider, for a host to choose its mesh.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ColliderInfo<'a> {
+    /// Its handle, whose slot `riprap_instance` takes.
+    pub handle: ColliderHandle,
+    /// Your id for its body.
+    pub id: u64,
+    /// Never a compound.
+    pub shape: &'a Shape,
+}
+
+impl DrawBuffers {
+    /// WGSL to put before your own, which binds the buffers in bind group `group`. It defines
+    /// `riprap_instance(collider_slot, blend) -> RiprapInstance` and `riprap_rotate(rotation, vector)`.
+    pub fn wgsl(group: u32) -> String {
+        DRAW_SOURCE.replace("@group(0)", &format!("@group({group})"))
+    }
+
+    /// The layout of that bind group, for vertex and compute shaders.
+    pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+        let ty = wgpu::BufferBindingType::Storage { read_only: true };
+        let entry = |binding| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::VERTEX | wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            count: None,
+        };
+        let entries: Vec<_> = (0..DRAW_BINDINGS.len() as u32).map(entry).collect();
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("riprap draw"),
+            entries: &entries,
+        })
+    }
+
+    /// That bind group.
+    pub fn bind_group(&self, device: &wgpu::Device) -> wgpu::BindGroup {
+        let entries = (0..)
+            .zip(&self.bound)
+            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("riprap draw"),
+            layout: &Self::layout(device),
+            entries: &entries.collect::<Vec<_>>(),
+        })
+    }
+}
+
+impl World {
+    /// The buffers to draw from. Queued commands are sent first, so that they show.
+    pub fn draw_buffers(&mut self) -> DrawBuffers {
+        self.flush();
+        let storage = &self.flight.storage;
+        let buffer = |column| storage.buffers.get(column).clone();
+        DrawBuffers {
+            generation: storage.generation,
+            collider_slots: self.registry.colliders.extent(),
+            poses: buffer(Column::Poses),
+            previous_poses: buffer(Column::PreviousPoses),
+            ids: buffer(Column::BodyIds),
+            bound: DRAW_BINDINGS.iter().map(|&(column, _)| buffer(column)).collect(),
+        }
+    }
+
+    /// Every collider, in order of slot.
+    pub fn all_colliders(&self) -> impl Iterator<Item = ColliderInfo<'_>> {
+        let registry = &self.registry;
+        let colliders = registry.colliders.iter();
+        colliders.map(|(key, record)| ColliderInfo {
+            handle: ColliderHandle(key),
+            id: registry.bodies[record.body].id,
+            shape: &record.shape,
+        })
+    }
+
+    /// Changes whenever [`all_colliders`](Self::all_colliders) does.
+    pub fn collider_revision(&self) -> u64 {
+        self.registry.revision
+    }
+}
