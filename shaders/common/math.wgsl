@@ -86,6 +86,10 @@ fn smallest(v: vec3f) -> f32 {
     return min(v.x, min(v.y, v.z));
 }
 
+fn median(v: vec3f) -> f32 {
+    return max(min(v.x, v.y), min(max(v.x, v.y), v.z));
+}
+
 fn least(v: vec4f) -> f32 {
     return min(min(v.x, v.y), min(v.z, v.w));
 }

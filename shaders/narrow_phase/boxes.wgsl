@@ -19,6 +19,10 @@ struct Axis {
     gap: f32,
 }
 
+fn graze_of(half_a: vec3f, half_b: vec3f) -> f32 {
+    return min(GRAZE, 0.1 * math::smallest(min(half_a, half_b)));
+}
+
 // The gaps along the first box's three face normals, then along the second's.
 fn face_gaps(half_a: vec3f, half_b: vec3f, centre: vec3f, axes: mat3x3f) -> mat2x3f {
     let spread = math::absolute(axes);
@@ -56,8 +60,7 @@ fn collide(half_a: vec3f, half_b: vec3f, pose: math::Transform, reach: f32) -> T
     );
 
     // The tolerance keeps the choice from flickering between axes that are equally good.
-    let thinnest = min(math::smallest(half_a), math::smallest(half_b));
-    let graze = min(GRAZE, 0.1 * thinnest);
+    let graze = graze_of(half_a, half_b);
     let tolerance = 0.1 * graze;
     let on_b = math::largest(gaps[1]) > math::largest(gaps[0]) + tolerance;
     let face_gaps = select(gaps[0], gaps[1], on_b);
@@ -72,7 +75,7 @@ fn collide(half_a: vec3f, half_b: vec3f, pose: math::Transform, reach: f32) -> T
     if edge.gap > face_gap + tolerance && !face_serves {
         return touch::at_point(edge.normal, crossing(a, b, edge), edge.gap);
     }
-    if math::largest(face_gaps - pick * math::HUGE) > -graze {
+    if math::median(face_gaps) > -graze {
         return touch::apart(found.normal, face_gap);
     }
     return found;

@@ -66,13 +66,17 @@ fn review(slot: u32, is_old: bool) {
     }
 }
 
-// A face of either bounding box keeps them apart throughout the step.
+// Throughout the step, a face of either bounding box keeps them apart, or two let them only graze.
 fn stays_apart(a: Placement, b: Placement, motion: Approach) -> bool {
     let axes = math::axes(motion.pose.rotation);
     let gaps = boxes::face_gaps(a.half, b.half, motion.pose.position, axes);
     let closing_a = max(-math::sides(motion.pose.position) * motion.travel, vec3f());
     let closing_b = max(-math::sides(motion.pose.position * axes) * (motion.travel * axes), vec3f());
-    return math::largest(max(gaps[0] - closing_a, gaps[1] - closing_b)) > motion.reach;
+    let spin = motion.reach - motion.margin;
+    let least_a = gaps[0] - closing_a - spin;
+    let least_b = gaps[1] - closing_b - spin;
+    let grazes = max(math::median(least_a), math::median(least_b)) > -boxes::graze_of(a.half, b.half);
+    return grazes || math::largest(max(least_a, least_b)) > motion.margin;
 }
 
 fn is_unchanged(manifold: u32, b: Placement, motion: Approach) -> bool {

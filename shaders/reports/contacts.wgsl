@@ -3,6 +3,7 @@
 import package::colouring::sort;
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
+import package::solver::burden;
 import package::state::{contacts, notices, work};
 import package::state::colliders::{UNYIELDING, placements};
 import package::state::contacts::{edges, manifolds, pairs};
@@ -39,6 +40,8 @@ fn store_impulses(thread: Thread) {
         manifold.rolling = tile.extras[lane].rolling;
 
         let impulse = total_impulse(place);
+        let mean_push = math::axes(tile.frame[lane])[2] * (impulse * params.substep_time / params.step_time);
+        burden::notice_load(tile.a[lane].body, tile.b[lane].body, mean_push);
         if manifold.yield_impulse < UNYIELDING && impulse >= 0.999 * manifold.yield_impulse {
             let pair = pairs[edges[slot].pair];
             notices::post(notices::NOTICE_YIELDED, pair.a, pair.b, impulse);

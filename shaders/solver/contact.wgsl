@@ -14,15 +14,26 @@ const SWEEP_PUSH = 1u;
 const SWEEP_RELAX = 2u;
 const SWEEP_BOUNCE = 3u;
 
-// Overlaps are pushed out no faster than this, in m/s.
-const MAX_PUSH_SPEED = 3.0;
+// Overlaps are pushed out at speeds between these, in m/s.
+const MAX_PUSH_SPEED = 2.0;
+const MIN_PUSH_SPEED = 0.1;
 // Surfaces nearer than this, in m, have met.
 const MET = 2.5e-4;
-const POINT_ITERATIONS = 3;
+const POINT_ITERATIONS = 4;
 
 struct Patch {
     axes: mat3x3f,
     points: mat2x4f,
+}
+
+// What the four points are solved for.
+struct Goal {
+    // How fast each may close, in m/s.
+    slack: vec4f,
+    compliance: vec4f,
+    // The most impulse for each, and for all together.
+    most: vec4f,
+    allowance: f32,
 }
 
 fn solve(sweep: u32, place: u32) {
@@ -49,20 +60,20 @@ fn solve(sweep: u32, place: u32) {
     } else if sweep == SWEEP_BOUNCE {
         let rebound = math::unpack_halves(tile.extras[lane].rebound);
         let arrived = (rebound > vec4f()) & (current_gaps(a, b, area, tile.gaps[lane]) < rebound * params.substep_time);
-        let pushes = solve_points(&a, &b, area, vec4f(), select(vec4f(math::HUGE), -rebound, arrived), vec4f(), allowance);
+        let pushes = solve_points(&a, &b, area, vec4f(), Goal(-rebound, vec4f(), select(vec4f(), vec4f(math::HUGE), arrived), allowance));
         tile.friction[lane].w = friction.w + math::sum(pushes);
     } else {
         let gaps = current_gaps(a, b, area, tile.gaps[lane]);
-        var slack = max(gaps, vec4f()) / params.substep_time;
-        var compliance = vec4f();
+        let previous = tile.pushes[lane];
+        var goal = Goal(max(gaps, vec4f()) / params.substep_time, vec4f(), vec4f(math::HUGE), allowance);
         if sweep == SWEEP_PUSH {
-            slack += max(min(gaps, vec4f()) * params.push_rate, vec4f(-MAX_PUSH_SPEED));
-            compliance = select(vec4f(response.compliance), vec4f(), gaps > vec4f());
+            goal.slack += max(min(gaps, vec4f()) * params.push_rate, vec4f(-push_limit(a, b, area.axes[2])));
+            goal.compliance = select(vec4f(response.compliance), vec4f(), gaps > vec4f());
         } else {
-            // Braking now would take speed from an impact that belongs to the next substep.
-            slack = select(slack, vec4f(math::HUGE), gaps > vec4f(MET));
+            // Braking harder now would take speed from an impact that belongs to the next substep.
+            goal.most = select(goal.most, previous, gaps > vec4f(MET));
         }
-        let pushes = solve_points(&a, &b, area, tile.pushes[lane], slack, compliance, allowance);
+        let pushes = solve_points(&a, &b, area, previous, goal);
         tile.pushes[lane] = pushes;
         let load = math::sum(pushes);
         if grip.y > 0.0 {
@@ -73,6 +84,12 @@ fn solve(sweep: u32, place: u32) {
     }
     side::store(a);
     side::store(b);
+}
+
+// A body that is already on its way out is hardly pushed. Otherwise the speeds would add up along
+// a row of bodies that were spawned inside each other.
+fn push_limit(a: Side, b: Side, normal: vec3f) -> f32 {
+    return clamp(MAX_PUSH_SPEED - max(dot(b.linear, normal), -dot(a.linear, normal)), MIN_PUSH_SPEED, MAX_PUSH_SPEED);
 }
 
 fn current_gaps(a: Side, b: Side, area: Patch, first_gaps: vec4f) -> vec4f {
@@ -95,30 +112,28 @@ fn mobility(own: Side, axes: mat3x3f) -> mat3x3f {
     return result;
 }
 
-// Projected Gauss-Seidel: each point may close at up to its `slack`, in m/s.
-fn solve_points(
-    a: ptr<function, Side>, b: ptr<function, Side>, area: Patch,
-    previous: vec4f, slack: vec4f, compliance: vec4f, allowance: f32,
-) -> vec4f {
+// Projected Gauss-Seidel. Returns the new impulses.
+fn solve_points(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, previous: vec4f, goal: Goal) -> vec4f {
+    let compliance = goal.compliance;
     let jacobian = mat3x4f(vec4f(1.0), area.points[1], -area.points[0]);
     let coupling = jacobian * (mobility(*a, area.axes) + mobility(*b, area.axes)) * transpose(jacobian);
     let masses = 1.0 / (vec4f(coupling[0].x, coupling[1].y, coupling[2].z, coupling[3].w) + compliance);
     let parting = dot(side::velocity_at(*b, vec3f()) - side::velocity_at(*a, vec3f()), area.axes[2]);
-    var errors = prepare::along_normal(area.points, parting, (b.angular - a.angular) * area.axes) + min(slack, vec4f(1e9));
+    var errors = prepare::along_normal(area.points, parting, (b.angular - a.angular) * area.axes) + goal.slack;
     var pushes = previous;
     for (var i = 0; i < POINT_ITERATIONS; i++) {
-        let first = max(-masses.x * (errors.x + compliance.x * pushes.x), -pushes.x);
+        let first = clamp(-masses.x * (errors.x + compliance.x * pushes.x), -pushes.x, goal.most.x - pushes.x);
         errors += coupling[0] * first;
-        let second = max(-masses.y * (errors.y + compliance.y * pushes.y), -pushes.y);
+        let second = clamp(-masses.y * (errors.y + compliance.y * pushes.y), -pushes.y, goal.most.y - pushes.y);
         errors += coupling[1] * second;
-        let third = max(-masses.z * (errors.z + compliance.z * pushes.z), -pushes.z);
+        let third = clamp(-masses.z * (errors.z + compliance.z * pushes.z), -pushes.z, goal.most.z - pushes.z);
         errors += coupling[2] * third;
-        let fourth = max(-masses.w * (errors.w + compliance.w * pushes.w), -pushes.w);
+        let fourth = clamp(-masses.w * (errors.w + compliance.w * pushes.w), -pushes.w, goal.most.w - pushes.w);
         errors += coupling[3] * fourth;
         pushes += vec4f(first, second, third, fourth);
     }
-    if math::sum(pushes) > allowance {
-        pushes *= allowance / math::sum(pushes);
+    if math::sum(pushes) > goal.allowance {
+        pushes *= goal.allowance / math::sum(pushes);
     }
     push(a, b, area, pushes - previous);
     return pushes;

@@ -2,9 +2,9 @@
 import package::colouring::{graph, sort};
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
-import package::solver::hubs;
+import package::solver::{burden, hubs};
 import package::state::{bodies, contacts, work};
-import package::state::colliders::{COLLIDER_DYNAMIC, placements};
+import package::state::colliders::placements;
 import package::state::contacts::{NO_POINT, edges, manifolds, pairs};
 import package::state::params::params;
 import package::state::solver::{Anchor, Extras, Response, SolverBody, TILE_SIZE, constraints, solver_bodies};
@@ -23,8 +23,8 @@ fn prepare_bodies(thread: Thread) {
         let pose = bodies::poses[body];
         let motion = bodies::motions[body];
         let mass = bodies::masses[body];
-        let movable = select(0.0, 1.0, bodies::is_movable(motion.flags));
-        let inertia = movable * bodies::world_inverse_inertia(pose.rotation, mass);
+        let lightness = select(0.0, burden::lightness(body, mass.inverse_mass), bodies::is_movable(motion.flags));
+        let inertia = lightness * bodies::world_inverse_inertia(pose.rotation, mass);
         var split = 1.0;
         var hub = 0u;
         if graph::contact_count(body) > graph::MOST_CONTACTS {
@@ -32,14 +32,14 @@ fn prepare_bodies(thread: Thread) {
             hub = hubs::enrol();
         }
         solver_bodies[body] = SolverBody(
-            motion.linear, movable * mass.inverse_mass,
+            motion.linear, lightness * mass.inverse_mass,
             motion.angular, split,
             vec3f(), inertia[0].y,
             vec3f(), inertia[1].z,
             vec3f(inertia[0].x, inertia[1].y, inertia[2].z), inertia[2].x,
             motion.linear, hub,
-            motion.angular, movable * mass.gravity_scale,
-            bodies::centre_of_mass(pose, mass.centre), pack2x16float(movable * mass.damping),
+            motion.angular, lightness * mass.gravity_scale,
+            bodies::centre_of_mass(pose, mass.centre), pack2x16float(lightness * mass.damping),
         );
     }
 }
@@ -50,17 +50,16 @@ struct Party {
     velocity: vec3f,
     spin: vec3f,
     gravity_scale: f32,
-    // Of the body itself, even if it sleeps: a contact is equally stiff either way.
+    // From when it was last awake, if it sleeps: a contact is equally stiff either way.
     inverse_mass: f32,
 }
 
-fn party(body: u32, collider: u32, origin: vec3f, offset: vec3f) -> Party {
+fn party(body: u32, origin: vec3f, offset: vec3f) -> Party {
     let slot = select(0u, body, work::includes(work::AWAKE_BODIES, body));
     let solved = &solver_bodies[slot];
     let arm = select((origin - solved.centre) + offset, vec3f(), slot == 0u);
-    let inverse_mass = select(0.0, bodies::masses[body].inverse_mass, (placements[collider].flags & COLLIDER_DYNAMIC) != 0u);
     let spin = solved.angular;
-    return Party(Anchor(arm, slot), solved.linear + cross(spin, arm), spin, solved.gravity_scale, inverse_mass);
+    return Party(Anchor(arm, slot), solved.linear + cross(spin, arm), spin, solved.gravity_scale, solver_bodies[body].inverse_mass);
 }
 
 // How far each point moves along the normal when the centre moves and the plane turns, in the frame.
@@ -96,8 +95,8 @@ fn prepare_contact(slot: u32, place: u32) {
     let gaps = manifold.gaps + along_normal(points, math::unrotate(manifold.frame, shift).z, tilt);
 
     let frame = math::compose(pose_a.rotation, manifold.frame);
-    let a = party(edge.body_a, pair.a, pose_a.position, math::rotate(pose_a.rotation, manifold.position + manifold.centre));
-    let b = party(edge.body_b, pair.b, pose_b.position, math::rotate(pose_a.rotation, on_b));
+    let a = party(edge.body_a, pose_a.position, math::rotate(pose_a.rotation, manifold.position + manifold.centre));
+    let b = party(edge.body_b, pose_b.position, math::rotate(pose_a.rotation, on_b));
     let closing = along_normal(points, math::unrotate(frame, a.velocity - b.velocity).z, math::unrotate(frame, a.spin - b.spin));
     let pull = math::unrotate(frame, params.gravity).z * (a.gravity_scale - b.gravity_scale);
     let exists = manifold.gaps < vec4f(NO_POINT);

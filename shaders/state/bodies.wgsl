@@ -49,12 +49,14 @@ struct Mass {
     reach: f32,
 }
 
-// The body as a node of the contact graph. All but `stray` is scratch, left clean by each step.
+// The body as a node of the contact graph. Each step leaves the first four clean.
 struct Node {
     colours: atomic<u32>,
     uncoloured: atomic<u32>,
     bid: atomic<u32>,
     neighbour_calm: atomic<i32>,
+    // The bits of the mass that the solver is to give it in the next step; see solver/burden.
+    lent_mass: atomic<u32>,
     parent: atomic<u32>,
     seeded_at: u32,
     // Shift and turn since it last counted as moving, as six halves.
@@ -98,4 +100,5 @@ fn clean_node(body: u32) {
     atomicStore(&nodes[body].uncoloured, 0u);
     atomicStore(&nodes[body].bid, 0xffffffffu);
     atomicStore(&nodes[body].neighbour_calm, NEVER);
+    atomicStore(&nodes[body].lent_mass, 0u);
 }

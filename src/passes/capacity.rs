@@ -27,12 +27,18 @@ pub fn demand(counters: &Counters) -> Capacity {
 
 /// Leaves room to grow wherever `needed` has come close to `capacity`.
 pub fn with_headroom(needed: Capacity, capacity: Capacity) -> Capacity {
-    let roomy = |needed: u32, capacity: u32| {
-        if needed.saturating_add(needed / 16) > capacity { needed.saturating_add(needed / 5 + 64) } else { capacity }
+    let roomy = |needed: u32, capacity: u32| match needed.saturating_add(needed / 32) > capacity {
+        true => needed.saturating_add(needed / 8 + 64),
+        false => capacity,
+    };
+    // The host knows its own slots exactly, and a whole scene arrives at once.
+    let exact = |needed: u32, capacity: u32| match needed > capacity {
+        true => needed.saturating_add(64).max(capacity.saturating_add(capacity / 4)),
+        false => capacity,
     };
     Capacity {
-        bodies: roomy(needed.bodies, capacity.bodies),
-        colliders: roomy(needed.colliders, capacity.colliders),
+        bodies: exact(needed.bodies, capacity.bodies),
+        colliders: exact(needed.colliders, capacity.colliders),
         pairs: roomy(needed.pairs, capacity.pairs),
         contacts: roomy(needed.contacts, capacity.contacts),
     }

@@ -26,6 +26,14 @@ pub struct Capacity {
 /// Slots are packed into words beside flags, and shuffled within 32 bits.
 pub const MOST_SLOTS: u32 = 1 << 26;
 
+/// Lists that take over the words of one which the step has finished with.
+const SHARED_LISTS: [(u32, u32); 4] = [
+    (wgsl::UNCOLOURED_EVEN, wgsl::BOX_PAIRS),
+    (wgsl::UNCOLOURED_ODD, wgsl::ROUND_PAIRS),
+    (wgsl::SORT_RANKS, wgsl::BOX_PAIRS),
+    (wgsl::IMPACT_CANDIDATES, wgsl::ROUND_PAIRS),
+];
+
 /// A capacity, and the sizes of the buffers that follow something else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
@@ -71,8 +79,7 @@ impl Layout {
             wgsl::AWAKE_BODIES => bodies,
             wgsl::ACTIVE_COLLIDERS | wgsl::MOVED_COLLIDERS | wgsl::LARGE_MOVERS | wgsl::STALE_BUCKETS => colliders,
             wgsl::ACTIVE_PAIRS | wgsl::PARTED_PAIRS | wgsl::FREE_PAIRS => pairs,
-            wgsl::BOX_PAIRS | wgsl::ROUND_PAIRS | wgsl::CONTACTS | wgsl::SORT_RANKS | wgsl::FREE_MANIFOLDS => contacts,
-            wgsl::UNCOLOURED_EVEN | wgsl::UNCOLOURED_ODD | wgsl::IMPACT_CANDIDATES => contacts,
+            wgsl::BOX_PAIRS | wgsl::ROUND_PAIRS | wgsl::CONTACTS | wgsl::FREE_MANIFOLDS => contacts,
             wgsl::HUBS => wgsl::HUB_WORDS * (2 * contacts).div_ceil(wgsl::MOST_CONTACTS + 1),
             wgsl::NOTICES => wgsl::NOTICE_WORDS * (bodies + contacts),
             wgsl::SET_TOTALS => wgsl::SET_COUNT * self.set_runs(),
@@ -88,11 +95,15 @@ impl Layout {
     /// The words of the work arena that each list takes.
     pub fn lists(&self) -> [Range<u64>; wgsl::LIST_COUNT as usize] {
         let mut end = 0;
-        std::array::from_fn(|list| {
+        let mut lists: [Range<u64>; _] = std::array::from_fn(|list| {
             let start = end;
             end += u64::from(self.list_words(list as u32));
             start..end
-        })
+        });
+        for (late, early) in SHARED_LISTS {
+            lists[late as usize] = lists[early as usize].clone();
+        }
+        lists
     }
 
     /// The bytes of the work buffer that one list takes.

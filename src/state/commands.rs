@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Commands of each kind in one submission. More are split over several.
-pub const BATCH_SIZE: usize = 4096;
+pub const BATCH_SIZE: usize = 1024;
 
 /// In call order. Commands to different slots do not affect each other.
 #[derive(Clone, Default)]

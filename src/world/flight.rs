@@ -122,7 +122,7 @@ impl Flight {
 
     pub fn submit(&mut self, job: Job) {
         let commands = (job.commands.len() as u32).next_power_of_two();
-        self.make_room(Layout { capacity: job.slots, commands, impacts: job.settings.impact_budget }, false);
+        self.make_room(Layout { capacity: job.slots, commands, impacts: job.settings.impact_budget });
         let commanded = job.commands.len() as u32;
         self.forecast.commanded += commanded;
         let submitted = self.send(job, commanded);
@@ -130,17 +130,12 @@ impl Flight {
         self.drop_confirmed_commands();
     }
 
-    /// `early` also grows what is only close to full.
-    fn make_room(&mut self, needed: Layout, early: bool) {
-        let current = self.storage.layout;
-        if self.forecast.stress.tight_buffers {
-            self.storage.grow(needed);
-        } else if early || current.capacity.max(needed.capacity) != current.capacity {
-            let roomy = Layout { capacity: capacity::with_headroom(needed.capacity, current.capacity), ..needed };
-            self.storage.grow_towards(needed, roomy, self.budget);
-        } else {
-            self.storage.grow(needed);
-        }
+    fn make_room(&mut self, needed: Layout) {
+        let capacity = match self.forecast.stress.tight_buffers {
+            true => needed.capacity,
+            false => capacity::with_headroom(needed.capacity, self.storage.layout.capacity),
+        };
+        self.storage.grow_towards(needed, Layout { capacity, ..needed }, self.budget);
     }
 
     /// Only a step can halt the GPU, so commands with no step ahead of them are sure to apply.
@@ -232,7 +227,7 @@ impl Flight {
                 (wgsl::HALT_OVERFLOW, _) => {
                     let step = oldest.job.step;
                     self.storage.check(needed, self.budget, || format!("the contacts of step {step}"))?;
-                    self.make_room(needed, true);
+                    self.make_room(needed);
                     self.replay(false);
                 }
                 (wgsl::HALT_UNREAD, Task::Step(_)) => {
@@ -241,7 +236,7 @@ impl Flight {
                 }
                 _ => {
                     let outcome = self.confirm(counters)?;
-                    self.make_room(needed, true);
+                    self.make_room(needed);
                     return Ok(outcome);
                 }
             }
