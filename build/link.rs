@@ -45,7 +45,9 @@ pub fn all_files(root: &Path) -> Result<Vec<File>, Box<dyn Error>> {
             paths.push(file?.path());
         }
     }
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "wgsl"));
+    // The viewer's shader is plain WGSL, which the program puts together as any host would.
+    let viewer = root.join("viewer");
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "wgsl") && !path.starts_with(&viewer));
     paths.sort();
     paths.iter().map(|path| read_file(root, path)).collect()
 }

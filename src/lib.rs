@@ -3,6 +3,8 @@
 #![warn(missing_docs)]
 
 mod gpu;
+#[cfg(test)]
+mod kernel_tests;
 mod model;
 mod passes;
 pub mod scene;

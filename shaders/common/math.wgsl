@@ -43,6 +43,12 @@ fn absolute(m: mat3x3f) -> mat3x3f {
     return mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
 }
 
+// The x for which m x = b, where m is symmetric and of a size near 1.
+fn solve(m: mat3x3f, b: vec3f) -> vec3f {
+    let adjugate = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return adjugate * b / max(dot(m[0], adjugate[0]), 1e-20);
+}
+
 // A rotation that takes z to the unit vector `normal`.
 fn frame_about(normal: vec3f) -> vec4f {
     let upright = vec4f(-normal.y, normal.x, 0.0, 1.0 + normal.z);

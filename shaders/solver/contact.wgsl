@@ -1,6 +1,6 @@
 // Solves one contact. Its points share a plane, so they are iterated among themselves in registers.
 import package::common::math;
-import package::solver::{prepare, side};
+import package::solver::{friction, prepare, side};
 import package::solver::side::Side;
 import package::state::contacts;
 import package::state::params::params;
@@ -51,17 +51,17 @@ fn solve(sweep: u32, place: u32) {
         return;
     }
     let area = Patch(math::axes(tile.frame[lane]), contacts::unpack_points(tile.points[lane]));
-    let friction = tile.friction[lane];
-    let allowance = max(response.yield_impulse - friction.w, 0.0);
+    let rubbing = tile.friction[lane];
+    let allowance = max(response.yield_impulse - rubbing.w, 0.0);
 
     if sweep == SWEEP_WARM_START {
         push(&a, &b, area, tile.pushes[lane]);
-        side::exchange(&a, &b, area.axes * vec3f(friction.xy, 0.0), area.axes * vec3f(tile.extras[lane].rolling, friction.z));
+        side::exchange(&a, &b, area.axes * vec3f(rubbing.xy, 0.0), area.axes * vec3f(tile.extras[lane].rolling, rubbing.z));
     } else if sweep == SWEEP_BOUNCE {
         let rebound = math::unpack_halves(tile.extras[lane].rebound);
         let arrived = (rebound > vec4f()) & (current_gaps(a, b, area, tile.gaps[lane]) < rebound * params.substep_time);
         let pushes = solve_points(&a, &b, area, vec4f(), Goal(-rebound, vec4f(), select(vec4f(), vec4f(math::HUGE), arrived), allowance));
-        tile.friction[lane].w = friction.w + math::sum(pushes);
+        tile.friction[lane].w = rubbing.w + math::sum(pushes);
     } else {
         let gaps = current_gaps(a, b, area, tile.gaps[lane]);
         let previous = tile.pushes[lane];
@@ -77,10 +77,10 @@ fn solve(sweep: u32, place: u32) {
         tile.pushes[lane] = pushes;
         let load = math::sum(pushes);
         if grip.y > 0.0 {
-            tile.extras[lane].rolling = resist_rolling(&a, &b, area, tile.extras[lane].rolling, grip.y * load);
+            tile.extras[lane].rolling = friction::resist_rolling(&a, &b, area.axes, tile.extras[lane].rolling, grip.y * load);
         }
-        let held = rub(&a, &b, area, pushes, friction.xyz, grip);
-        tile.friction[lane] = vec4f(held, friction.w + select(0.0, load, sweep == SWEEP_RELAX));
+        let held = friction::rub(&a, &b, area.axes, area.points, pushes, rubbing.xyz, grip);
+        tile.friction[lane] = vec4f(held, rubbing.w + select(0.0, load, sweep == SWEEP_RELAX));
     }
     side::store(a);
     side::store(b);
@@ -137,52 +137,4 @@ fn solve_points(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, pre
     }
     push(a, b, area, pushes - previous);
     return pushes;
-}
-
-// The impulse that brings `speed` to zero through a symmetric `mobility`, held within `limit`.
-// Once it slips, it points against the slip, whatever the bodies' shapes.
-fn limited_impulse(previous: vec2f, speed: vec2f, mobility: mat2x2f, limit: f32) -> vec2f {
-    let adjugate = mat2x2f(mobility[1].y, -mobility[0].y, -mobility[1].x, mobility[0].x);
-    let sticking = previous - adjugate * speed / max(determinant(mobility), 1e-36);
-    if dot(sticking, sticking) <= limit * limit {
-        return sticking;
-    }
-    let slipping = previous - speed / (max(mobility[0].x, mobility[1].y) + abs(mobility[0].y));
-    return slipping * min(1.0, limit / max(length(slipping), 1e-20));
-}
-
-fn resist_rolling(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, previous: vec2f, limit: f32) -> vec2f {
-    let plane = mat2x3f(area.axes[0], area.axes[1]);
-    let mobility = transpose(plane) * ((a.inverse_inertia + b.inverse_inertia) * plane);
-    let held = limited_impulse(previous, (b.angular - a.angular) * plane, mobility, limit);
-    side::exchange(a, b, vec3f(), plane * (held - previous));
-    return held;
-}
-
-fn sliding_mobility(own: Side, offset: vec3f, plane: mat2x3f) -> mat2x2f {
-    let levers = mat2x3f(cross(own.arm + offset, plane[0]), cross(own.arm + offset, plane[1]));
-    return transpose(levers) * (own.inverse_inertia * levers) + mat2x2f(own.inverse_mass, 0.0, 0.0, own.inverse_mass);
-}
-
-// Friction against twisting and sliding, both acting at the centre of pressure.
-fn rub(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, pushes: vec4f, previous: vec3f, grip: vec2f) -> vec3f {
-    let load = math::sum(pushes);
-    let centre = pushes * area.points / max(load, 1e-20);
-    let xs = area.points[0] - centre.x;
-    let ys = area.points[1] - centre.y;
-    let normal = area.axes[2];
-
-    let twist_limit = grip.x * dot(pushes, sqrt(xs * xs + ys * ys)) + grip.y * load;
-    let twist_mobility = dot(normal, (a.inverse_inertia + b.inverse_inertia) * normal);
-    let old_twist = previous.z - (centre.x * previous.y - centre.y * previous.x);
-    let twist = clamp(old_twist - dot(b.angular - a.angular, normal) / max(twist_mobility, 1e-30), -twist_limit, twist_limit);
-    side::exchange(a, b, vec3f(), normal * (twist - old_twist));
-
-    let plane = mat2x3f(area.axes[0], area.axes[1]);
-    let offset = plane * centre;
-    let slip = (side::velocity_at(*b, offset) - side::velocity_at(*a, offset)) * plane;
-    let held = limited_impulse(previous.xy, slip, sliding_mobility(*a, offset, plane) + sliding_mobility(*b, offset, plane), grip.x * load);
-    let change = plane * (held - previous.xy);
-    side::exchange(a, b, change, cross(offset, change));
-    return vec3f(held, twist + centre.x * held.y - centre.y * held.x);
 }

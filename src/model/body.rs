@@ -147,11 +147,11 @@ pub struct BodyState {
 pub struct Contact {
     /// The ids of the two bodies.
     pub ids: [u64; 2],
-    /// The middle of the contact's points, in m.
+    /// The deepest of its points, in m.
     pub position: Vec3,
     /// From the first body to the second.
     pub normal: Vec3,
-    /// Of the deepest point, in m; negative if the bodies overlap.
+    /// At that point, in m; negative if the bodies overlap.
     pub gap: f32,
     /// What the first body exerts on the second, in N. Sleepers keep the force they fell asleep with.
     pub force: Vec3,

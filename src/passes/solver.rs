@@ -20,8 +20,7 @@ pub fn solve(frame: &mut Frame, forecast: &Forecast, substeps: u32, has_bounce: 
     let sweeps = 2 * substeps + 2;
     let most_wide = (SWEEP_DISPATCHES / sweeps).clamp(9, wgsl::COLOUR_COUNT) - 1;
     let few = if forecast.is_software { FEW_CONTACTS_IN_SOFTWARE } else { FEW_CONTACTS };
-    let worthwhile =
-        (0..most_wide).rfind(|&colour| forecast.in_colour(colour) > few).map_or(0, |colour| colour + 1);
+    let worthwhile = (0..most_wide).rfind(|&colour| forecast.in_colour(colour) > few).map_or(0, |colour| colour + 1);
     let wide = forecast.stress.wide_colours.unwrap_or(worthwhile).min(wgsl::COLOUR_COUNT);
     let sweep = |frame: &mut Frame, kernel| {
         frame.run_with(kernel, 1, wgsl::TAIL_FROM + wide);

@@ -132,23 +132,20 @@ impl Generator {
         Ok(u64::try_from(count().within("pattern")?).unwrap_or(u64::MAX))
     }
 
-    /// Hands each body to `take`, and stops at its first error.
-    pub fn for_each(&self, mut take: impl FnMut(BodyDef) -> Result<()>) -> Result<()> {
+    /// The bodies, made one by one.
+    pub fn bodies(&self) -> Result<impl Iterator<Item = BodyDef>> {
         self.most_bodies()?;
         let body = &self.body;
         let (lower, upper) = body.shape.bounds();
         let frame = body.rotation.normalize();
-        self.pattern.copies(upper - lower).zip(body.id..).try_for_each(|(copy, id)| {
-            let position = body.position + frame * (copy.centre - copy.rotation * lower.midpoint(upper));
-            take(BodyDef {
-                id,
-                shape: scaled(&body.shape, copy.scale),
-                position,
-                rotation: frame * copy.rotation,
-                material: body.material.clone(),
-                ..*body
-            })
-        })
+        Ok(self.pattern.pieces(upper - lower).zip(body.id..).map(move |(piece, id)| BodyDef {
+            id,
+            shape: scaled(&body.shape, piece.scale),
+            position: body.position + frame * (piece.centre - piece.rotation * lower.midpoint(upper)),
+            rotation: frame * piece.rotation,
+            material: body.material.clone(),
+            ..*body
+        }))
     }
 }
 
@@ -163,7 +160,7 @@ fn scaled(shape: &Shape, scale: Vec3) -> Shape {
 
 impl Pattern {
     /// `size` is that of the body's bounding box.
-    fn copies(self, size: Vec3) -> Box<dyn Iterator<Item = Piece>> {
+    fn pieces(self, size: Vec3) -> Box<dyn Iterator<Item = Piece>> {
         match self {
             Self::Grid { count, gap } => {
                 Box::new(block(count.into(), size + Vec3::from(gap), size.y / 2.0).map(Piece::at))

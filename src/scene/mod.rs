@@ -22,11 +22,12 @@ pub use self::{
 use crate::{
     gpu::context::Gpu,
     model::{
-        body::BodyDef,
+        body::{BodyDef, Motion},
         check,
         error::{Error, Result, Within},
         material::Material,
         settings::Settings,
+        shape,
     },
     world::World,
 };
@@ -130,11 +131,25 @@ impl Scene {
             world.spawn(body.clone()).within(format_args!("bodies[{index}]"))?;
         }
         for (index, generator) in self.generators.iter().enumerate() {
-            generator
-                .for_each(|body| world.spawn(body).map(drop).within("body"))
-                .within(format_args!("generators[{index}]"))?;
+            for body in generator.bodies()? {
+                world.spawn(body).within(format_args!("generators[{index}].body"))?;
+            }
         }
         Ok(world)
+    }
+
+    /// The corners of a box around the bodies that can move at the start, or around all if none can.
+    /// Call it only on a scene that builds.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let mut boxes = [None; 2];
+        let mut add = |body: &BodyDef| {
+            let own = shape::placed_bounds(body.shape.bounds(), body.position, body.rotation);
+            let so_far = &mut boxes[usize::from(body.motion == Motion::Fixed)];
+            *so_far = Some(shape::enclose(so_far.iter().copied().chain([own])));
+        };
+        self.bodies.iter().for_each(&mut add);
+        self.generators.iter().flat_map(Generator::bodies).flatten().for_each(|body| add(&body));
+        boxes[0].or(boxes[1]).unwrap_or_default()
     }
 
     /// Everything but the single bodies, which spawning checks. Nothing is allocated before this holds.

@@ -107,12 +107,16 @@ fn contact_of(ids: [u64; 2], manifold: &wgsl::Manifold, first: &wgsl::Placement,
         (Vec4::from_slice(&coordinates), Vec4::from_slice(&coordinates[4..]), Vec4::from(manifold.pushes));
     let [along_x, along_y, twist] = manifold.friction;
     let moment = Vec3::new(manifold.rolling[0] + pushes.dot(ys), manifold.rolling[1] - pushes.dot(xs), twist);
+    let deepest = Vec4::from(manifold.gaps).min_position();
+    let offset = Vec3::new(xs[deepest], ys[deepest], 0.0);
+    let impulse = Vec3::new(along_x, along_y, pushes.element_sum());
+    let centre = Vec3::from(first.position) + rotation * (Vec3::from(manifold.position) + Vec3::from(manifold.centre));
     Contact {
         ids,
-        position: Vec3::from(first.position) + rotation * (Vec3::from(manifold.position) + Vec3::from(manifold.centre)),
+        position: centre + frame * offset,
         normal: frame * Vec3::Z,
-        gap: Vec4::from(manifold.gaps).min_element(),
-        force: frame * Vec3::new(along_x, along_y, pushes.element_sum()) * substeps_per_second,
-        torque: frame * moment * substeps_per_second,
+        gap: manifold.gaps[deepest],
+        force: frame * impulse * substeps_per_second,
+        torque: frame * (moment - offset.cross(impulse)) * substeps_per_second,
     }
 }

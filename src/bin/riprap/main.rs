@@ -2,8 +2,11 @@
 
 mod bench;
 mod output;
+mod picture;
+mod render;
 mod run;
 mod stage;
+mod view;
 
 use std::process::ExitCode;
 
@@ -25,8 +28,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show a scene in a window (the default)
+    View(view::Arguments),
     /// Run a scene without a window, and write a JSON report
     Run(run::Arguments),
+    /// Draw a scene to a PNG or an animated GIF, without a window
+    Render(render::Arguments),
     /// Time the standard scenes
     Bench(bench::Arguments),
     /// Print the JSON Schema of scene files
@@ -44,11 +51,12 @@ fn execute(arguments: Arguments) -> anyhow::Result<()> {
             .map(|(place, found)| format!("{place}: {}\n", riprap::describe_adapter(&found.get_info())));
         return output::print(&lines.collect::<String>());
     }
-    match arguments.command {
-        Some(Command::Run(arguments)) => run::execute(&arguments, adapter),
-        Some(Command::Bench(arguments)) => bench::execute(&arguments, adapter),
-        Some(Command::Schema) => output::print(&riprap::scene::Scene::schema()),
-        None => Ok(()),
+    match arguments.command.unwrap_or(Command::View(view::Arguments::default())) {
+        Command::View(arguments) => view::execute(arguments, adapter),
+        Command::Run(arguments) => run::execute(&arguments, adapter),
+        Command::Render(arguments) => render::execute(&arguments, adapter),
+        Command::Bench(arguments) => bench::execute(&arguments, adapter),
+        Command::Schema => output::print(&riprap::scene::Scene::schema()),
     }
 }
 

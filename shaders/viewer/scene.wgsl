@@ -1,0 +1,147 @@
+// Draws the sky, and the colliders with sun shadows. `DrawBuffers::wgsl(1)` is put before this.
+
+struct View {
+    world_to_clip: mat4x4f,
+    world_to_shadow: mat4x4f,
+    // The camera's right, up and forward, scaled to span the picture.
+    rays: mat3x3f,
+    eye: vec3f,
+    blend: f32,
+    to_sun: vec3f,
+    // The width of a shadow texel, in m.
+    shadow_texel: f32,
+    // The distance at which haze takes over, in m.
+    haze: f32,
+    tint_sleepers: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(2) @binding(0) var shadow_map: texture_depth_2d;
+@group(2) @binding(1) var shadow_sampler: sampler_comparison;
+
+const HORIZON = vec3f(0.72, 0.8, 0.88);
+const ZENITH = vec3f(0.2, 0.4, 0.78);
+const SUNLIGHT = vec3f(1.25, 1.14, 0.96);
+const SKYLIGHT = vec3f(0.36, 0.42, 0.54);
+const GROUND_LIGHT = vec3f(0.2, 0.19, 0.16);
+
+struct Vertex {
+    // The vertex lies at `by_extent` times the half extents, plus `by_radius` times the radius.
+    @location(0) by_extent: vec3f,
+    @location(1) by_radius: vec3f,
+    @location(2) normal: vec3f,
+    // 1 on a box, whose edges are drawn so that flush bricks stand apart.
+    @location(3) has_edges: f32,
+    @location(4) slot: u32,
+}
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) local: vec3f,
+    @location(3) @interpolate(flat) half_extents: vec3f,
+    @location(4) @interpolate(flat) color: vec3f,
+    // x: has edges; y: is fixed.
+    @location(5) @interpolate(flat) marks: vec2f,
+}
+
+fn local_position(vertex: Vertex, instance: RiprapInstance) -> vec3f {
+    let local = vertex.by_extent * instance.half_extents + vertex.by_radius * instance.half_extents.x;
+    return select(vec3f(), local, instance.exists);
+}
+
+fn world_position(vertex: Vertex, instance: RiprapInstance) -> vec3f {
+    return instance.position + riprap_rotate(instance.rotation, local_position(vertex, instance));
+}
+
+@vertex
+fn shadow_vertex(vertex: Vertex) -> @builtin(position) vec4f {
+    return view.world_to_shadow * vec4f(world_position(vertex, riprap_instance(vertex.slot, view.blend)), 1.0);
+}
+
+// A little of each body's own, from 0 to 1.
+fn variety(id: u32) -> vec2f {
+    let mixed = (id ^ (id >> 7u)) * 0x9e3779b1u;
+    return unpack4x8unorm((mixed ^ (mixed >> 15u)) * 0x85ebca6bu).zw;
+}
+
+@vertex
+fn surface_vertex(vertex: Vertex) -> Surface {
+    let instance = riprap_instance(vertex.slot, view.blend);
+    let position = world_position(vertex, instance);
+    let own = select(variety(instance.id.x) - 0.5, vec2f(), instance.is_fixed);
+    var color = pow(instance.color, vec3f(2.2)) * (1.0 + 0.45 * own.x) * (1.0 + vec3f(0.0, 0.25, 0.2) * own.y);
+    color = mix(color, vec3f(0.08, 0.22, 0.6), select(0.0, 0.85 * view.tint_sleepers, instance.asleep));
+    return Surface(
+        view.world_to_clip * vec4f(position, 1.0),
+        position,
+        riprap_rotate(instance.rotation, vertex.normal),
+        local_position(vertex, instance),
+        instance.half_extents,
+        color,
+        vec2f(vertex.has_edges, f32(instance.is_fixed)),
+    );
+}
+
+fn sunlit_share(position: vec3f, normal: vec3f) -> f32 {
+    let seen = (view.world_to_shadow * vec4f(position + normal * (1.5 * view.shadow_texel), 1.0)).xyz;
+    if any(abs(seen.xy) > vec2f(1.0)) || seen.z > 1.0 {
+        return 1.0;
+    }
+    let at = seen.xy * vec2f(0.5, -0.5) + 0.5;
+    let step = 0.6 / vec2f(textureDimensions(shadow_map));
+    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, at + step, seen.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, at - step, seen.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, at + step * vec2f(1.0, -1.0), seen.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, at - step * vec2f(1.0, -1.0), seen.z));
+}
+
+// How much of a pixel a line covers, where `distance` is from the line's middle.
+fn line_cover(distance: f32, half_width: f32, pixel: f32) -> f32 {
+    return saturate((half_width - distance) / pixel + 0.5) * min(1.0, 2.0 * half_width / pixel);
+}
+
+fn finished(light: vec3f) -> vec4f {
+    let compressed = light * (1.0 + light / 4.0) / (1.0 + light) * 1.35;
+    return vec4f(pow(compressed, vec3f(1.0 / 2.2)), 1.0);
+}
+
+@fragment
+fn surface_fragment(surface: Surface) -> @location(0) vec4f {
+    let normal = normalize(surface.normal);
+    let pixel = max(length(fwidth(surface.position)) * 0.7, 1e-6);
+    let inside = surface.half_extents - abs(surface.local);
+    let to_edge = max(min(inside.x, inside.y), min(max(inside.x, inside.y), inside.z));
+    let thinnest = min(surface.half_extents.x, min(surface.half_extents.y, surface.half_extents.z));
+    let edge = line_cover(to_edge, min(0.1 * thinnest, 0.02), pixel) * surface.marks.x;
+    // A metre grid gives level ground a scale.
+    let to_grid = abs(fract(surface.position.xz + 0.5) - 0.5);
+    let grid = line_cover(min(to_grid.x, to_grid.y), 0.015, pixel) * surface.marks.y * step(0.9, normal.y);
+    let color = surface.color * (1.0 - 0.6 * edge - 0.25 * grid);
+
+    let to_eye = view.eye - surface.position;
+    let facing = max(dot(normal, view.to_sun), 0.0);
+    let gloss = 0.12 * pow(max(dot(normal, normalize(normalize(to_eye) + view.to_sun)), 0.0), 24.0) * (1.0 - surface.marks.y);
+    let sun = SUNLIGHT * (facing * sunlit_share(surface.position, normal));
+    let light = color * (sun + mix(GROUND_LIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y)) + gloss * sun;
+    let depth = length(to_eye) / view.haze;
+    return finished(mix(HORIZON, light, exp(-depth * depth)));
+}
+
+struct Sky {
+    @builtin(position) clip: vec4f,
+    @location(0) ray: vec3f,
+}
+
+// One triangle over the whole picture, at the far plane.
+@vertex
+fn sky_vertex(@builtin(vertex_index) index: u32) -> Sky {
+    let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+    return Sky(vec4f(corner, 0.0, 1.0), view.rays * vec3f(corner, 1.0));
+}
+
+@fragment
+fn sky_fragment(sky: Sky) -> @location(0) vec4f {
+    return finished(mix(HORIZON, ZENITH, saturate(1.8 * normalize(sky.ray).y)));
+}

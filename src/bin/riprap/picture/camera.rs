@@ -1,0 +1,71 @@
+//! A camera that orbits a point.
+
+use riprap::{
+    glam::{Mat3, Mat4, Vec2, Vec3, camera::rh},
+    scene::{Camera, Scene},
+};
+
+/// Vertical, in radians.
+const FIELD_OF_VIEW: f32 = 0.75;
+const STEEPEST: f32 = 1.55;
+const RADIANS_PER_POINT: f32 = 0.006;
+
+#[derive(Clone, Copy)]
+pub struct Orbit {
+    pub target: Vec3,
+    pub distance: f32,
+    yaw: f32,
+    pitch: f32,
+}
+
+impl Orbit {
+    pub fn looking(Camera { eye, target }: Camera) -> Self {
+        let offset = eye - target;
+        let pitch = offset.y.atan2(offset.x.hypot(offset.z)).clamp(-STEEPEST, STEEPEST);
+        Self { target, distance: offset.length().max(0.01), yaw: offset.x.atan2(offset.z), pitch }
+    }
+
+    /// The scene's own camera, or one that shows all that can move.
+    pub fn framing(scene: &Scene) -> Self {
+        Self::looking(scene.camera.unwrap_or_else(|| {
+            let (lower, upper) = scene.bounds();
+            let target = lower.midpoint(upper).with_y(lower.y + 0.35 * (upper.y - lower.y));
+            Camera { eye: target + Vec3::new(0.6, 0.42, 0.75) * (1.3 * lower.distance(upper) + 1.0), target }
+        }))
+    }
+
+    fn axes(&self) -> Mat3 {
+        Mat3::from_rotation_y(self.yaw) * Mat3::from_rotation_x(-self.pitch)
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.target + self.axes().z_axis * self.distance
+    }
+
+    /// Takes (x, y, 1), with x and y from -1 to 1 across the picture, to the ray through that point.
+    pub fn rays(&self, aspect: f32) -> Mat3 {
+        let height = (FIELD_OF_VIEW / 2.0).tan();
+        self.axes() * Mat3::from_diagonal(Vec3::new(height * aspect, height, -1.0))
+    }
+
+    /// Depth runs from 1 at the near plane to 0 at infinity.
+    pub fn world_to_clip(&self, aspect: f32) -> Mat4 {
+        let lens = rh::proj::directx::perspective_infinite_reverse(FIELD_OF_VIEW, aspect, self.distance / 500.0);
+        lens * rh::view::look_at_mat4(self.eye(), self.target, Vec3::Y)
+    }
+
+    /// `drag` is in screen points, with y downward.
+    pub fn turn(&mut self, drag: Vec2) {
+        self.yaw -= drag.x * RADIANS_PER_POINT;
+        self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(-STEEPEST, STEEPEST);
+    }
+
+    /// `drag` is in picture heights, with y downward.
+    pub fn pan(&mut self, drag: Vec2) {
+        self.target += self.rays(1.0) * Vec3::new(-drag.x, drag.y, 0.0) * (2.0 * self.distance);
+    }
+
+    pub fn zoom(&mut self, factor: f32) {
+        self.distance = (self.distance / factor).clamp(0.05, 1e5);
+    }
+}

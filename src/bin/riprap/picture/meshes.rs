@@ -1,0 +1,95 @@
+//! The triangles that shapes are drawn with. The shader scales them to each collider.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use bytemuck::{Pod, Zeroable};
+use riprap::{Shape, glam::Vec3};
+
+const AROUND: u32 = 20;
+const RINGS_PER_CAP: u32 = 6;
+
+/// `Vertex` in `shaders/viewer/scene.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct Vertex {
+    by_extent: Vec3,
+    by_radius: Vec3,
+    normal: Vec3,
+    has_edges: f32,
+}
+
+#[derive(Default)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+}
+
+/// Shapes with equal keys are drawn with one mesh.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MeshKey {
+    Box,
+    Round,
+}
+
+impl MeshKey {
+    pub fn of(shape: &Shape) -> Self {
+        match shape {
+            Shape::Sphere { .. } | Shape::Capsule { .. } => Self::Round,
+            _ => Self::Box,
+        }
+    }
+}
+
+impl Mesh {
+    pub fn of(shape: &Shape) -> Self {
+        match MeshKey::of(shape) {
+            MeshKey::Box => Self::cube(),
+            MeshKey::Round => Self::round(),
+        }
+    }
+
+    /// Adds a sheet of quads. Seen from outside, columns run to the right and rows upward.
+    fn add_sheet(&mut self, columns: u32, rows: u32, vertex: impl Fn(u32, u32) -> Vertex) {
+        let first = self.vertices.len() as u32;
+        for row in 0..=rows {
+            for column in 0..=columns {
+                self.vertices.push(vertex(column, row));
+                if column < columns && row < rows {
+                    let (here, above) = (first + row * (columns + 1) + column, columns + 1);
+                    self.indices.extend([0, 1, above + 1, 0, above + 1, above].map(|offset| here + offset));
+                }
+            }
+        }
+    }
+
+    fn cube() -> Self {
+        let mut mesh = Self::default();
+        for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let right = Vec3::new(normal.z, normal.x, normal.y);
+            mesh.add_sheet(1, 1, |column, row| {
+                let by_extent =
+                    normal + right * (2.0 * column as f32 - 1.0) + normal.cross(right) * (2.0 * row as f32 - 1.0);
+                Vertex { by_extent, normal, has_edges: 1.0, ..Vertex::default() }
+            });
+        }
+        mesh
+    }
+
+    /// A sphere whose two halves move apart to make a capsule.
+    fn round() -> Self {
+        let mut mesh = Self::default();
+        mesh.add_sheet(AROUND, 2 * RINGS_PER_CAP + 1, |column, row| {
+            let is_upper = row > RINGS_PER_CAP;
+            let latitude = FRAC_PI_2 * ((row - u32::from(is_upper)) as f32 / RINGS_PER_CAP as f32 - 1.0);
+            let normal = outward(column) * latitude.cos() + Vec3::Y * latitude.sin();
+            let pole = if is_upper { Vec3::Y } else { Vec3::NEG_Y };
+            Vertex { by_extent: pole, by_radius: normal - pole, normal, has_edges: 0.0 }
+        });
+        mesh
+    }
+}
+
+fn outward(column: u32) -> Vec3 {
+    let (sine, cosine) = (TAU * column as f32 / AROUND as f32).sin_cos();
+    Vec3::new(sine, 0.0, cosine)
+}

@@ -1,0 +1,92 @@
+//! The side panel: scene picker, transport, counts and times.
+
+use eframe::egui;
+use riprap::Stats;
+
+use super::viewer::{Action, Viewer};
+
+pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
+    let contents = |ui: &mut egui::Ui| {
+        ui.add_space(6.0);
+        let opened = scene_picker(ui, viewer);
+        let pressed = ui.horizontal(|ui| transport(ui, viewer.paused)).inner;
+        ui.checkbox(&mut viewer.shot.tint_sleepers, "Tint sleeping bodies");
+        if let Some(error) = &viewer.error {
+            ui.colored_label(ui.visuals().error_fg_color, error);
+        }
+        ui.separator();
+        counts(ui, viewer);
+        ui.separator();
+        stage_times(ui, viewer.stage.world.stats());
+        ui.separator();
+        ui.label("Click: throw a ball\nDrag: orbit\nRight drag or shift drag: pan\nScroll: zoom");
+        ui.label("Space: pause   N: step   R: reset");
+        ui.separator();
+        ui.weak(viewer.stage.world.gpu().description());
+        opened.or(pressed)
+    };
+    egui::ScrollArea::vertical().show(ui, contents).inner
+}
+
+fn scene_picker(ui: &mut egui::Ui, viewer: &Viewer) -> Option<Action> {
+    let name = |index: usize| viewer.sources[index].name.file_name().unwrap_or_default().display().to_string();
+    let mut chosen = viewer.current;
+    egui::ComboBox::from_label("Scene").width(170.0).truncate().show_index(ui, &mut chosen, viewer.sources.len(), name);
+    ui.label(&viewer.sources[viewer.current].scene.description);
+    (chosen != viewer.current).then_some(Action::Open(chosen))
+}
+
+fn transport(ui: &mut egui::Ui, paused: bool) -> Option<Action> {
+    let buttons = [
+        (if paused { "Play" } else { "Pause" }, Action::TogglePause),
+        ("Step", Action::Step),
+        ("Reset", Action::Reset),
+    ];
+    let mut pressed = None;
+    for (label, action) in buttons {
+        if ui.add_sized([70.0, 24.0], egui::Button::new(label)).clicked() {
+            pressed = Some(action);
+        }
+    }
+    pressed
+}
+
+fn counts(ui: &mut egui::Ui, viewer: &Viewer) {
+    let world = &viewer.stage.world;
+    let stats = world.stats();
+    let while_playing = |text: String| if viewer.paused { "paused".to_owned() } else { text };
+    let rows = [
+        ("Step", world.step_count().to_string()),
+        ("Bodies", world.body_count().to_string()),
+        ("Awake", stats.awake_bodies.to_string()),
+        ("Contacts", format!("{} ({} awake)", stats.contacts, stats.awake_contacts)),
+        ("Dispatches", stats.dispatches.to_string()),
+        ("GPU memory", format!("{:.1} MiB", stats.memory as f64 / f64::from(1 << 20))),
+        ("Frame", while_playing(format!("{:.1} ms", viewer.frame_time * 1e3))),
+        ("Speed", while_playing(format!("{:.0}% of real time", viewer.pace * 100.0))),
+    ];
+    egui::Grid::new("counts").show(ui, |ui| {
+        for (label, value) in rows {
+            ui.label(label);
+            ui.strong(value);
+            ui.end_row();
+        }
+    });
+}
+
+fn stage_times(ui: &mut egui::Ui, stats: &Stats) {
+    if stats.gpu_times.is_empty() {
+        ui.label(if stats.step == 0 { "GPU time: no step yet" } else { "GPU time: unavailable" });
+        return;
+    }
+    let total: f32 = stats.gpu_times.iter().map(|(_, time)| time.as_secs_f32()).sum();
+    ui.label(format!("GPU time: {:.2} ms a step", total * 1e3));
+    egui::Grid::new("stages").show(ui, |ui| {
+        for (name, time) in &stats.gpu_times {
+            ui.label(*name);
+            let bar = egui::ProgressBar::new(time.as_secs_f32() / total).desired_width(130.0).corner_radius(2);
+            ui.add(bar.text(format!("{:.2} ms", time.as_secs_f32() * 1e3)));
+            ui.end_row();
+        }
+    });
+}

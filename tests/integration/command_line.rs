@@ -1,0 +1,117 @@
+//! The `riprap` program, driven from outside.
+
+use std::{fs, process::Command};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const SCENE: &str = r#"{
+  "bodies": [
+    {"id": 1, "motion": "fixed", "shape": {"box": {"half_extents": [5, 1, 5]}}, "position": [0, -1, 0]},
+    {"id": 2, "shape": {"sphere": {"radius": 0.5}}, "position": [0, 1, 0], "material": {"color": [255, 0, 0]}}
+  ]
+}"#;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with_scene(scene: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("scene.json"), scene).unwrap();
+        Self(folder)
+    }
+
+    /// The exit code, then all that was printed.
+    fn riprap_with(&self, arguments: &str, environment: &[(&str, &str)]) -> (i32, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_riprap"));
+        let output =
+            command.args(arguments.split(' ')).envs(environment.iter().copied()).current_dir(&self.0).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    }
+
+    fn succeed(&self, arguments: &str) -> String {
+        let (code, printed) = self.riprap_with(arguments, &[]);
+        assert_eq!(code, 0, "{printed}");
+        printed
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_slice(&self.read(name)).unwrap()
+    }
+}
+
+#[test]
+fn run_reports_frames_and_events_from_a_file_saved_on_windows() {
+    let folder = Folder::with_scene(&format!("\u{feff}{}", SCENE.replace('\n', "\r\n")));
+    folder.succeed("run scene.json --steps 70 --every 30 --warmup 5 --report out.json");
+    let report = folder.json("out.json");
+    let frames = report["frames"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(frames.iter().map(|frame| frame["step"].as_u64().unwrap())), [30, 60, 70]);
+    let ball = &frames[2]["bodies"][1];
+    assert!(ball["asleep"] == true && (ball["position"][1].as_f64().unwrap() - 0.5).abs() < 0.002);
+    assert!(report["events"][0]["kind"] == "impact" && report["ms_per_step"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn bad_input_exits_with_2_and_keeps_the_old_report() {
+    let folder = Folder::with_scene(&SCENE.replace("0.5}", "-1}"));
+    fs::write(folder.0.path().join("out.json"), "old").unwrap();
+    let cases = [
+        (
+            "run scene.json --report out.json",
+            "scene.json: bodies[1].shape.sphere.radius: must be greater than 0, got -1",
+        ),
+        ("run missing.json", "missing.json"),
+        ("run bilding", "building"),
+        ("run building --report nowhere/out.json", "nowhere/out.json"),
+        ("run building --steps 5 --warmup 5", "--warmup"),
+        ("run building --adapter abacus", "abacus"),
+        ("render --out picture.bmp", "--out"),
+    ];
+    for (arguments, words) in cases {
+        let (code, printed) = folder.riprap_with(arguments, &[]);
+        assert!(code == 2 && printed.contains(words), "{arguments}: {code}, {printed}");
+    }
+    assert_eq!((folder.read("out.json"), fs::read_dir(&folder.0).unwrap().count()), (b"old".to_vec(), 2));
+}
+
+#[test]
+fn render_draws_the_body_in_its_colour_with_a_shadow() {
+    let folder = Folder::with_scene(SCENE);
+    folder.succeed("render scene.json --steps 40 --size 96x96 --eye 0,5,0.01 --target 0,0,0 --out picture.PNG");
+    let picture = image::load_from_memory(&folder.read("picture.PNG")).unwrap().into_rgb8();
+    let [red, green, _] = picture[(48, 48)].0;
+    assert!(red > 150 && green < 90, "the middle is {red}, {green}");
+    let lit = picture[(4, 90)].0[1];
+    assert!(picture.pixels().filter(|pixel| pixel[0] < pixel[2] + 10 && pixel[1] < lit - 40).count() > 50, "no shadow");
+}
+
+#[test]
+fn render_writes_a_gif_with_a_frame_every_so_many_steps() {
+    use image::AnimationDecoder;
+
+    let folder = Folder::with_scene(SCENE);
+    folder.succeed("render scene.json --steps 20 --every 10 --size 48x32 --out film.gif");
+    let decoder = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(folder.read("film.gif"))).unwrap();
+    let frames = decoder.into_frames().collect_frames().unwrap();
+    assert_eq!(frames.len(), 3);
+    assert_ne!(frames[0].buffer(), frames[2].buffer());
+}
+
+#[test]
+fn bench_prints_json_for_each_size() {
+    let printed = Folder::with_scene(SCENE).succeed("bench pyramids --sizes 55,110 --steps 3 --warmup 1 --json");
+    let results = &serde_json::from_str::<Value>(&printed).unwrap()["results"];
+    assert_eq!([&results[0]["bodies"], &results[1]["bodies"]], [56, 111]);
+    assert!(results[1]["wall_ms"]["p99"].as_f64() >= results[1]["wall_ms"]["median"].as_f64());
+}
+
+#[test]
+fn without_an_adapter_the_program_says_what_to_install() {
+    let (code, printed) = Folder::with_scene(SCENE).riprap_with("view", &[("WGPU_BACKEND", "webgpu")]);
+    assert!(code == 1 && printed.contains("mesa-vulkan-drivers"), "{code}, {printed}");
+}
