@@ -3,7 +3,7 @@
 use std::{error::Error, fs, path::Path};
 
 use naga::valid::{Capabilities, GlobalUse, ValidationFlags, Validator};
-use wesl::{Mangler, ModulePath, Wesl};
+use wesl::{CompileOptions, Mangler, ModulePath, Wesl};
 
 /// Stands between a module's name and an item's in the linked source.
 const SEPARATOR: &str = "__";
@@ -82,6 +82,8 @@ impl File {
 
 fn linked_source(root: &Path, module: &ModulePath, kept: &[&str]) -> String {
     let mut linker = Wesl::new(root);
+    // Its validator takes a call to another module's function of the same name for recursion; naga checks anyway.
+    linker.set_options(CompileOptions { validate: false, ..CompileOptions::default() });
     linker.set_custom_mangler(ShortNames).keep_declarations(kept.iter().map(|&name| name.to_owned()).collect());
     number_bindings(&linker.compile(module).unwrap_or_else(|error| panic!("{module}: {error}")).to_string())
 }

@@ -18,7 +18,7 @@ use crate::{
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());
 
 fn storage_for(slots: u32) -> Storage {
-    let capacity = Capacity { bodies: slots, colliders: slots, pairs: slots, contacts: slots };
+    let capacity = Capacity { bodies: slots, colliders: slots, pairs: slots, contacts: slots, joints: 1 };
     let storage = Storage::new(&GPU, Layout { capacity, ..Layout::default() });
     storage.buffers.write(Column::Params, 0, &[params::for_layout(&storage.layout)]);
     storage

@@ -2,6 +2,8 @@
 
 #![warn(missing_docs)]
 
+mod file;
+mod geometry;
 mod gpu;
 #[cfg(test)]
 mod kernel_tests;
@@ -16,20 +18,26 @@ pub use glam;
 pub use wgpu;
 
 pub use crate::{
+    file::PendingFile,
+    geometry::MOST_HULL_VERTICES,
     gpu::{
         adapter::{adapters, describe_adapter, device_descriptor, find_adapter},
         context::Gpu,
         timing::Timing,
     },
     model::{
-        body::{BodyDef, BodyState, Contact, Motion},
+        body::{BodyDef, BodyState, Contact, Layers, Motion},
+        character::{Build, CharacterDef},
         error::{Error, Result},
         event::{Event, EventKind},
-        handle::{BodyHandle, ColliderHandle},
+        handle::{BodyHandle, ColliderHandle, JointHandle},
+        heightfield::{Heightfield, TerrainEdit},
+        joint::{JointDef, JointKind, JointState, Motor},
         material::{Material, MaterialRef},
+        query::{Filter, Hit, Query},
         settings::Settings,
-        shape::{ColliderDef, Shape},
+        shape::{ColliderDef, ModelUse, Shape},
     },
     state::{capacity::Capacity, forecast::Stress},
-    world::{ColliderInfo, DrawBuffers, Stats, World},
+    world::{ColliderInfo, DrawBuffers, Pending, SAVE_VERSION, Snapshot, Stats, World},
 };

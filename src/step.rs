@@ -2,8 +2,8 @@
 
 use crate::{
     gpu::{frame::Frame, shaders::Params},
-    passes::{activity, broad_phase, capacity, colouring, narrow_phase, reports, sleep, solver},
-    state::forecast::Forecast,
+    passes::{activity, broad_phase, capacity, colouring, joints, narrow_phase, reports, sleep, solver},
+    state::{forecast::Forecast, registry::Features},
 };
 
 /// What decides which kernels a step runs. A step that is held and submitted again keeps it.
@@ -11,19 +11,26 @@ use crate::{
 pub struct Plan {
     pub substeps: u32,
     pub after_commands: bool,
-    pub has_bounce: bool,
+    pub features: Features,
+}
+
+/// The start of a step, which is also all that a query needs. It changes no result.
+pub fn catch_up(frame: &mut Frame, forecast: &Forecast, params: &Params, plan: Plan) {
+    activity::list_awake(frame, forecast, params, plan.after_commands);
+    broad_phase::update_grid(frame, forecast);
 }
 
 /// Records everything that follows the step's commands.
 pub fn record(frame: &mut Frame, forecast: &Forecast, params: &Params, plan: Plan) {
-    activity::list_awake(frame, forecast, params, plan.after_commands);
-    broad_phase::update_grid(frame, forecast);
+    catch_up(frame, forecast, params, plan);
     broad_phase::find_pairs(frame, forecast);
     narrow_phase::review_pairs(frame, forecast);
     capacity::hold_step_on_overflow(frame, forecast);
-    narrow_phase::update_manifolds(frame, forecast);
+    narrow_phase::update_manifolds(frame, forecast, plan.features);
+    joints::review(frame, params, plan.features);
     sleep::wake_islands(frame, forecast, params);
+    joints::list_awake(frame, params);
     colouring::colour_contacts(frame, forecast);
-    solver::solve(frame, forecast, plan.substeps, plan.has_bounce);
+    solver::solve(frame, forecast, params, plan.substeps, plan.features);
     reports::collect(frame, forecast);
 }

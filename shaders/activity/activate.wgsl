@@ -3,7 +3,7 @@
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::state::{pool, work};
 import package::state::colliders::colliders;
-import package::state::contacts::{edges, pairs};
+import package::state::contacts::{edges, list_chain, pairs};
 import package::state::params::{dispatch, params};
 
 fn if_woken(count: u32) -> u32 {
@@ -16,6 +16,7 @@ fn activate_colliders(thread: Thread) {
     for (var slot = thread.id.x; slot < count; slot += stride(thread)) {
         if work::includes(work::AWAKE_BODIES, colliders[slot].body) && !work::includes(work::ACTIVE_COLLIDERS, slot) {
             work::include(work::ACTIVE_COLLIDERS, slot);
+            work::push(work::WOKEN_COLLIDERS, slot);
         }
     }
 }
@@ -34,7 +35,7 @@ fn activate_pairs(thread: Thread) {
             work::include(work::ACTIVE_PAIRS, slot);
             let manifold = pairs[slot].manifold;
             if dispatch.argument != 0u && manifold != 0u && has_awake_body(manifold) {
-                work::push(work::CONTACTS, manifold);
+                list_chain(manifold);
             }
         }
     }

@@ -1,9 +1,11 @@
 // Finds the pairs whose loose bounds have begun to overlap. Only moved colliders search.
 // New pairs go into free slots, which are scratch until the step has passed its gate.
 import package::broad_phase::grid;
-import package::common::bounds;
+import package::common::{bounds, math};
 import package::common::bounds::Bounds;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
+import package::query::search;
+import package::shapes::triangles;
 import package::state::{colliders, pool, work};
 import package::state::colliders::{pairings, placements, proxies};
 import package::state::contacts::{Pair, pairs};
@@ -39,7 +41,7 @@ fn find_pairs(thread: Thread) {
             if cells > CELLS_PER_THREAD {
                 large = true;
             } else {
-                search(seeker, range, cells);
+                search_range(seeker, range, cells);
             }
         }
         if large {
@@ -48,7 +50,7 @@ fn find_pairs(thread: Thread) {
     }
 }
 
-fn search(seeker: Seeker, range: grid::CellRange, cells: u32) {
+fn search_range(seeker: Seeker, range: grid::CellRange, cells: u32) {
     var offset = vec3u();
     for (var cell = 0u; cell < cells; cell++) {
         search_cell(seeker, grid::key_of(range.level, range.first + vec3i(offset)));
@@ -109,17 +111,25 @@ fn consider(seeker: Seeker, other: u32) {
     }
     let slot = pool::take(work::PAIR_POOL);
     if slot != 0u {
-        let own_size = dot(placements[seeker.slot].half, placements[seeker.slot].half);
-        let other_size = dot(placements[other].half, placements[other].half);
+        let own_size = size_of(seeker.slot);
+        let other_size = size_of(other);
         let leads = own_size > other_size || (own_size == other_size && seeker.slot < other);
         pairs[slot] = Pair(select(other, seeker.slot, leads), select(seeker.slot, other, leads), 0u, 0u);
     }
 }
 
+fn size_of(slot: u32) -> f32 {
+    return select(dot(placements[slot].half, placements[slot].half), math::HUGE, triangles::is_surface(placements[slot].flags));
+}
+
+// One must be dynamic, except that a sensor also notices kinematic bodies.
 fn may_collide(a: u32, b: u32) -> bool {
-    let first = &colliders::colliders[a];
-    let second = &colliders::colliders[b];
-    let either_dynamic = ((placements[a].flags | placements[b].flags) & colliders::COLLIDER_DYNAMIC) != 0u;
-    let layers_match = (first.layers & second.layer_mask) != 0u && (second.layers & first.layer_mask) != 0u;
-    return either_dynamic && layers_match && first.body != second.body;
+    let first = placements[a].flags;
+    let second = placements[b].flags;
+    let senses = ((first | second) & colliders::COLLIDER_SENSOR) != 0u;
+    let moves = ((first | second) & (colliders::COLLIDER_DYNAMIC | select(0u, colliders::COLLIDER_KINEMATIC, senses))) != 0u;
+    let both_sense = (first & second & colliders::COLLIDER_SENSOR) != 0u;
+    var wanted = search::filter_like(a);
+    wanted.kinds |= search::FIND_SENSORS;
+    return moves && !both_sense && !(triangles::is_surface(first) && triangles::is_surface(second)) && search::passes(wanted, b);
 }

@@ -32,10 +32,9 @@ fn level_of(key: u32) -> u32 {
     return key >> 27u;
 }
 
-fn key_for(box: Bounds) -> u32 {
+fn level_for(box: Bounds) -> u32 {
     let exponent = i32(bitcast<u32>(math::largest(box.upper - box.lower)) >> 23u) - 126;
-    let level = u32(clamp(exponent + METRE_LEVEL, 1, i32(work::GRID_LEVELS) - 1));
-    return key_of(level, cell_at(level, 0.5 * (box.lower + box.upper)));
+    return u32(clamp(exponent + METRE_LEVEL, 1, i32(work::GRID_LEVELS) - 1));
 }
 
 // Neighbours along x get neighbouring buckets.
@@ -60,21 +59,49 @@ fn reach_of(level: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(atomicLoad(&reach[0]), atomicLoad(&reach[1]), atomicLoad(&reach[2])));
 }
 
-fn widen_reach(level: u32, half: vec3f) {
-    if any(half > reach_of(level)) {
-        let reach = &work::work.counters.level_reach[level];
-        atomicMax(&reach[0], bitcast<u32>(half.x));
-        atomicMax(&reach[1], bitcast<u32>(half.y));
-        atomicMax(&reach[2], bitcast<u32>(half.z));
-    }
+// Every cell of the level that has ever held a proxy is among these.
+fn used_cells(level: u32) -> CellRange {
+    let below = &work::work.counters.level_below[level];
+    let above = &work::work.counters.level_above[level];
+    let down = vec3u(atomicLoad(&below[0]), atomicLoad(&below[1]), atomicLoad(&below[2]));
+    return CellRange(level, -vec3i(down), down + vec3u(atomicLoad(&above[0]), atomicLoad(&above[1]), atomicLoad(&above[2])) + 1u);
 }
 
-fn cells_near(level: u32, box: Bounds) -> CellRange {
+// Notes that the level holds these bounds, and returns the key of their cell.
+fn enter(level: u32, box: Bounds) -> u32 {
+    let half = 0.5 * (box.upper - box.lower);
+    let cell = cell_at(level, box.lower + half);
+    let used = used_cells(level);
+    if any(half > reach_of(level)) || any(cell < used.first) || any(cell >= used.first + vec3i(used.size)) {
+        for (var axis = 0; axis < 3; axis++) {
+            atomicMax(&work::work.counters.level_reach[level][axis], bitcast<u32>(half[axis]));
+            atomicMax(&work::work.counters.level_below[level][axis], u32(max(-cell[axis], 0)));
+            atomicMax(&work::work.counters.level_above[level][axis], u32(max(cell[axis], 0)));
+        }
+    }
+    return key_of(level, cell);
+}
+
+// Holds every proxy whose centre is in the range.
+fn bounds_of(range: CellRange) -> Bounds {
+    let width = bitcast<f32>(u32(127 - METRE_LEVEL + i32(range.level)) << 23u);
+    let reach = reach_of(range.level) * 1.001;
+    return Bounds(vec3f(range.first) * width - reach, vec3f(range.first + vec3i(range.size)) * width + reach);
+}
+
+fn used_cells_near(level: u32, box: Bounds) -> CellRange {
     // The extra covers rounding in the centres.
     let reach = reach_of(level) * 1.001 + 1e-6 * max(abs(box.lower), abs(box.upper));
-    let first = cell_at(level, box.lower - reach);
-    let size = min(cell_at(level, box.upper + reach) - first + 1, vec3i(CELL_SPAN));
-    return CellRange(level, first, vec3u(max(size, vec3i())));
+    let used = used_cells(level);
+    let first = max(cell_at(level, box.lower - reach), used.first);
+    let end = min(cell_at(level, box.upper + reach) + 1, used.first + vec3i(used.size));
+    return CellRange(level, first, vec3u(max(end - first, vec3i())));
+}
+
+// With no key twice.
+fn cells_near(level: u32, box: Bounds) -> CellRange {
+    let range = used_cells_near(level, box);
+    return CellRange(level, range.first, min(range.size, vec3u(u32(CELL_SPAN))));
 }
 
 fn cell_count(range: CellRange) -> u32 {

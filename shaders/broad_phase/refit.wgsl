@@ -11,6 +11,8 @@ import package::state::params::params;
 // Loose bounds exceed the swept ones by this share of the thinnest half extent, up to a limit in m.
 const LOOSE_SHARE = 0.2;
 const LOOSE_LIMIT = 0.05;
+// They are rounded outward to this many steps a metre, so that shifting the origin is exact.
+const LATTICE = 1024.0;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn refit_colliders(thread: Thread) {
@@ -52,6 +54,7 @@ fn place(slot: u32, body: u32, motion: bodies::Motion) -> Placement {
     var flags = collider.flags;
     flags |= select(0u, colliders::COLLIDER_DYNAMIC, bodies::has(motion.flags, bodies::BODY_DYNAMIC));
     flags |= select(0u, colliders::COLLIDER_KINEMATIC, bodies::has(motion.flags, bodies::BODY_KINEMATIC));
+    flags |= select(0u, colliders::COLLIDER_STIRRED, bodies::has(motion.flags, bodies::BODY_STIRRED));
     flags |= select(0u, colliders::COLLIDER_SETTLED, calm::is_settled(motion.calm));
     if bodies::has(motion.flags, bodies::BODY_AWAKE) {
         flags |= colliders::COLLIDER_AWAKE | select(0u, colliders::COLLIDER_RESTLESS, calm::is_restless(motion.calm));
@@ -66,15 +69,13 @@ fn loosen(slot: u32, placement: Placement) -> u32 {
     let margin = min(LOOSE_LIMIT, LOOSE_SHARE * math::smallest(placement.half)) + 0.5 * params.least_skin;
     // The inner margin keeps rounding from letting the swept bounds poke out unseen.
     let fits = bounds::contain(loose, bounds::grown(swept, 0.1 * margin));
-    if fits && bounds::contain(bounds::grown(swept, 3.0 * margin), loose) {
+    if fits && bounds::contain(bounds::grown(swept, 3.0 * margin + 1.0 / LATTICE), loose) {
         return 0u;
     }
-    let refitted = bounds::grown(swept, margin);
+    let refitted = bounds::Bounds(floor((swept.lower - margin) * LATTICE) / LATTICE, ceil((swept.upper + margin) * LATTICE) / LATTICE);
     proxies[slot].lower = refitted.lower;
     proxies[slot].upper = refitted.upper;
-    let key = grid::key_for(refitted);
-    grid::widen_reach(grid::level_of(key), 0.5 * (refitted.upper - refitted.lower));
-    return colliders::PAIRING_MOVED | move_to_cell(slot, key);
+    return colliders::PAIRING_MOVED | move_to_cell(slot, grid::enter(grid::level_for(refitted), refitted));
 }
 
 fn bury(slot: u32) -> u32 {

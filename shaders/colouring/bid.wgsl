@@ -4,7 +4,7 @@ import package::colouring::graph;
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, TEAM_SIZE, Thread, stride};
 import package::state::bodies::nodes;
-import package::state::contacts::{edges, pairs};
+import package::state::contacts::Edge;
 import package::state::params::dispatch;
 import package::state::work;
 
@@ -18,9 +18,9 @@ fn list_of(round: u32) -> u32 {
 }
 
 // Odd, and below every bid of an earlier round, so that bids need no clearing.
-fn bid_of(slot: u32, round: u32) -> u32 {
-    let pair = pairs[edges[slot].pair];
-    let luck = math::hash_pair(math::hash_pair(pair.a, pair.b) + pair.part, round);
+fn bid_of(edge: Edge, round: u32) -> u32 {
+    // The bodies part the rare edges whose luck is the same.
+    let luck = math::hash_pair(math::hash_pair(edge.luck, round), edge.body_a + 3u * edge.body_b);
     return ((ROUND_LIMIT - 1u - round) << 22u) | (luck >> 10u) | 1u;
 }
 
@@ -35,9 +35,10 @@ fn place_bids(round: u32, first: u32, step: u32) {
     let count = work::count(list_of(round));
     for (var i = first; i < count; i += step) {
         let slot = work::item(list_of(round), i);
-        let bid = bid_of(slot, round);
-        bid_on(edges[slot].body_a, bid);
-        bid_on(edges[slot].body_b, bid);
+        let edge = graph::edge_of(slot);
+        let bid = bid_of(edge, round);
+        bid_on(edge.body_a, bid);
+        bid_on(edge.body_b, bid);
     }
     if first == 0u {
         work::clear(list_of(round + 1u));
@@ -48,9 +49,10 @@ fn claim_colours(round: u32, first: u32, step: u32) {
     let count = work::count(list_of(round));
     for (var i = first; i < count; i += step) {
         let slot = work::item(list_of(round), i);
-        let bid = bid_of(slot, round);
-        let a = edges[slot].body_a;
-        let b = edges[slot].body_b;
+        let edge = graph::edge_of(slot);
+        let bid = bid_of(edge, round);
+        let a = edge.body_a;
+        let b = edge.body_b;
         let for_a = graph::needs_colour(a);
         let for_b = graph::needs_colour(b);
         if (for_a && atomicLoad(&nodes[a].bid) != bid) || (for_b && atomicLoad(&nodes[b].bid) != bid) {
@@ -68,7 +70,7 @@ fn claim_colours(round: u32, first: u32, step: u32) {
         if for_b {
             atomicOr(&nodes[b].colours, 1u << colour);
         }
-        edges[slot].colouring = colour | graph::side_bits(for_a, for_b);
+        graph::set_colouring(slot, colour | graph::side_bits(for_a, for_b));
     }
 }
 

@@ -5,7 +5,7 @@ import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::sleep::calm;
 import package::state::{bodies, work};
 import package::state::bodies::{motions, nodes};
-import package::state::contacts::{COLOUR_BITS, edges};
+import package::state::contacts::COLOUR_BITS;
 import package::state::params::params;
 
 // The colouring of a contact that moves neither of its bodies.
@@ -16,14 +16,14 @@ fn keep_colours(thread: Thread) {
     let count = work::count(work::CONTACTS);
     for (var i = thread.id.x; i < count; i += stride(thread)) {
         let slot = work::item(work::CONTACTS, i);
-        let edge = edges[slot];
+        let edge = graph::edge_of(slot);
         let moves_a = bodies::is_movable(motions[edge.body_a].flags);
         let moves_b = bodies::is_movable(motions[edge.body_b].flags);
         let sides = graph::side_bits(moves_a, moves_b);
         let keeps = (edge.colouring & sides) == sides;
         let colouring = select(select(0u, (edge.colouring & COLOUR_BITS) | sides, keeps), IDLE, sides == 0u);
         if colouring != edge.colouring {
-            edges[slot].colouring = colouring;
+            graph::set_colouring(slot, colouring);
         }
         if !keeps {
             work::push(work::UNCOLOURED_EVEN, slot);

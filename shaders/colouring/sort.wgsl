@@ -1,7 +1,9 @@
 // A counting sort of the contacts by colour. The order within a colour reaches no result.
+import package::colouring::graph;
 import package::colouring::keep::IDLE;
 import package::common::thread::TEAM_SIZE;
-import package::state::contacts::{COLOUR_BITS, edges};
+import package::state::contacts::COLOUR_BITS;
+import package::state::joints::JOINT_ITEM;
 import package::state::solver::schedule;
 import package::state::work;
 import package::state::work::SORT_KEYS;
@@ -34,10 +36,11 @@ fn rank_contacts(
         }
         workgroupBarrier();
         for (var i = first + lane; i < end; i += TEAM_SIZE) {
-            let colouring = edges[work::item(work::CONTACTS, i)].colouring;
+            let item = work::item(work::CONTACTS, i);
+            let colouring = graph::edge_of(item).colouring;
             var ranked = UNSORTED;
             if colouring != IDLE {
-                let key = 2u * (colouring & COLOUR_BITS);
+                let key = 2u * (colouring & COLOUR_BITS) + u32(item >= JOINT_ITEM);
                 ranked = (key << RANK_BITS) | atomicAdd(&block_counts[key], 1u);
             }
             work::put(work::SORT_RANKS, i, ranked);
@@ -73,8 +76,12 @@ fn schedule_colours() {
     schedule.colours = colours;
 }
 
-// Where the constraint of the i-th contact is stored, or `UNSORTED` if it has none.
+// Where the constraint of the i-th contact is stored.
 fn place_of(i: u32) -> u32 {
     let ranked = work::item(work::SORT_RANKS, i);
-    return select(work::item(work::KEY_STARTS, ranked >> RANK_BITS) + (ranked & ((1u << RANK_BITS) - 1u)), UNSORTED, ranked == UNSORTED);
+    return work::item(work::KEY_STARTS, ranked >> RANK_BITS) + (ranked & ((1u << RANK_BITS) - 1u));
+}
+
+fn is_solved_contact(i: u32) -> bool {
+    return work::item(work::SORT_RANKS, i) != UNSORTED && work::item(work::CONTACTS, i) < JOINT_ITEM;
 }

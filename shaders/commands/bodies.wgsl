@@ -38,7 +38,7 @@ fn command_bodies(thread: Thread) {
             if body_commands[i].kind == COMMAND_CREATE {
                 create(body_commands[i]);
             } else if bodies::has(motions[body].flags, bodies::BODY_ALIVE) {
-                disturb(body);
+                disturb(body, 0u);
                 change(body_commands[i]);
             }
         }
@@ -63,7 +63,7 @@ fn place(body: u32, command: BodyCommand) {
     previous_poses[body] = poses[body];
 }
 
-fn disturb(body: u32) {
+fn disturb(body: u32, flags: u32) {
     let motion = motions[body];
     if !bodies::has(motion.flags, bodies::BODY_AWAKE) {
         work::include(work::AWAKE_BODIES, body);
@@ -72,7 +72,7 @@ fn disturb(body: u32) {
     if bodies::has(motion.flags, bodies::BODY_DYNAMIC) && calm::is_settled(motion.calm) {
         calm::seed_wake(body);
     }
-    motions[body].flags = motion.flags | bodies::BODY_AWAKE;
+    motions[body].flags = motion.flags | bodies::BODY_AWAKE | flags;
     motions[body].calm = min(motion.calm, 0);
 }
 

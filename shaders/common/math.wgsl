@@ -39,6 +39,10 @@ fn axes(q: vec4f) -> mat3x3f {
     );
 }
 
+fn diagonal(v: vec3f) -> mat3x3f {
+    return mat3x3f(v.x, 0.0, 0.0, 0.0, v.y, 0.0, 0.0, 0.0, v.z);
+}
+
 fn absolute(m: mat3x3f) -> mat3x3f {
     return mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
 }

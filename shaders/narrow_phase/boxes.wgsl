@@ -47,7 +47,7 @@ fn wider(a: Axis, b: Axis) -> Axis {
 
 fn collide(half_a: vec3f, half_b: vec3f, pose: math::Transform, reach: f32) -> Touch {
     let axes = math::axes(pose.rotation);
-    let a = Box(vec3f(), mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0), half_a);
+    let a = Box(vec3f(), math::diagonal(vec3f(1.0)), half_a);
     let b = Box(pose.position, axes, half_b);
     let gaps = face_gaps(half_a, half_b, b.centre, axes);
     let spread = math::absolute(axes);
@@ -152,12 +152,13 @@ fn clip(reference: Box, incident: Box, pick: vec3f, reach: f32) -> Touch {
     let covered = max(abs(us), abs(vs)) <= vec4f(1.0);
 
     let candidates = Candidates(
-        mat3x4f(mix(xs, xs.yzwx, starts), mix(xs, xs.yzwx, ends), corner_xs),
-        mat3x4f(mix(ys, ys.yzwx, starts), mix(ys, ys.yzwx, ends), corner_ys),
-        mat3x4f(
+        mat4x4f(mix(xs, xs.yzwx, starts), mix(xs, xs.yzwx, ends), corner_xs, vec4f()),
+        mat4x4f(mix(ys, ys.yzwx, starts), mix(ys, ys.yzwx, ends), corner_ys, vec4f()),
+        mat4x4f(
             near(mix(zs, zs.yzwx, starts), crosses, reach),
             near(mix(zs, zs.yzwx, ends), crosses, reach),
             near(middle.z + us * u.z + vs * v.z, covered, reach),
+            vec4f(NO_POINT),
         ),
     );
     return touch::reduce(candidates, plane, reference.centre + normal * height, 0.0);

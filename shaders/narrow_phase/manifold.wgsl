@@ -9,16 +9,27 @@ import package::state::contacts::{Edge, NO_POINT, Pair, manifolds};
 // Impulses are forgotten when the cosine of the normal's turn falls below this.
 const SAME_CONTACT = 0.9;
 
-// Returns the manifold's slot.
-fn update(pair_slot: u32, pair: Pair, a: Placement, b: Placement, found: Touch, pose: math::Transform) -> u32 {
-    var slot = pair.manifold;
-    if slot == 0u {
-        slot = pool::take(work::MANIFOLD_POOL);
-        contacts::pairs[pair_slot].manifold = slot;
-        contacts::edges[slot] = Edge(a.body, b.body, pair_slot, 0u);
-        mix_surfaces(slot, pair, a, b);
-    }
+// Puts a new manifold at the head of the pair's chain, as its `link`-th, and returns its slot.
+fn create(pair_slot: u32, pair: Pair, a: Placement, b: Placement, link: u32) -> u32 {
+    let slot = pool::take(work::MANIFOLD_POOL);
+    let luck = math::hash_pair(pair.a, pair.b) + link;
+    contacts::edges[slot] = Edge(a.body, b.body, pair_slot, 0u, contacts::pairs[pair_slot].manifold, luck);
+    contacts::pairs[pair_slot].manifold = slot;
+    mix_surfaces(slot, pair, a, b);
+    return slot;
+}
 
+fn empty(slot: u32, pose: math::Transform) {
+    manifolds[slot].gaps = vec4f(NO_POINT);
+    manifolds[slot].position = pose.position;
+    manifolds[slot].rotation = pose.rotation;
+    manifolds[slot].pushes = vec4f();
+    manifolds[slot].friction = vec3f();
+    manifolds[slot].rolling = vec2f();
+    contacts::edges[slot].colouring = 0u;
+}
+
+fn update(slot: u32, found: Touch, pose: math::Transform, is_old: bool) {
     let frame = math::frame_about(found.normal);
     let axes = math::axes(frame);
     let exists = found.gaps < vec4f(NO_POINT);
@@ -39,7 +50,7 @@ fn update(pair_slot: u32, pair: Pair, a: Placement, b: Placement, found: Touch, 
     var pushes = vec4f();
     var friction = vec3f();
     var rolling = vec2f();
-    if pair.manifold != 0u {
+    if is_old {
         let old_to_new = transpose(axes) * math::axes(manifold.frame);
         if old_to_new[2].z > SAME_CONTACT {
             let in_plane = mat2x2f(old_to_new[0].xy, old_to_new[1].xy);
@@ -65,7 +76,6 @@ fn update(pair_slot: u32, pair: Pair, a: Placement, b: Placement, found: Touch, 
     manifold.pushes = pushes;
     manifold.friction = friction;
     manifold.rolling = rolling;
-    return slot;
 }
 
 // 1 for the new point nearest to an old one, which inherits its impulse, so the total is kept.
@@ -76,8 +86,7 @@ fn nearest(xs: vec4f, ys: vec4f, barred: vec4f, old: vec2f) -> vec4f {
 }
 
 fn rolling_radius(placement: Placement) -> f32 {
-    let shape = colliders::shape_of(placement.flags);
-    return select(math::HUGE, placement.half.x, shape == colliders::SHAPE_ROUND || shape == colliders::SHAPE_CYLINDER);
+    return select(math::HUGE, placement.half.x, colliders::rolls(placement.flags));
 }
 
 fn mix_surfaces(slot: u32, pair: Pair, a: Placement, b: Placement) {

@@ -1,6 +1,7 @@
 // Frees the manifolds of pairs that have parted, and the pairs whose loose bounds have too.
 // One thread per pair.
 import package::common::thread::{GROUP_SIZE, Thread, stride};
+import package::narrow_phase::watch;
 import package::state::{pool, work};
 import package::state::contacts::{Pair, edges, pairs};
 
@@ -13,12 +14,13 @@ fn release_pairs(thread: Thread) {
     for (var i = thread.id.x; i < count; i += stride(thread)) {
         let item = work::item(work::PARTED_PAIRS, i);
         let slot = item & ~ENDED;
-        let manifold = pairs[slot].manifold;
-        if manifold != 0u {
+        let pair = pairs[slot];
+        for (var manifold = pair.manifold; manifold != 0u; manifold = edges[manifold].next) {
             edges[manifold].pair = 0u;
-            pairs[slot].manifold = 0u;
             pool::give_back(work::MANIFOLD_POOL, manifold);
         }
+        pairs[slot].manifold = 0u;
+        watch::set_state(slot, pair, 0u);
         if (item & ENDED) != 0u {
             pairs[slot] = Pair();
             work::exclude(work::ACTIVE_PAIRS, slot);

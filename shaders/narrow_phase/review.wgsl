@@ -2,10 +2,11 @@
 // One thread per pair. It only fills lists and sets bits that a second try would set again.
 import package::common::{bounds, math};
 import package::common::thread::{GROUP_SIZE, Thread, stride};
-import package::narrow_phase::{approach, boxes, release};
+import package::narrow_phase::{approach, boxes, release, surfaces};
 import package::narrow_phase::approach::Approach;
+import package::shapes::triangles;
 import package::sleep::calm;
-import package::state::{colliders, pool, work};
+import package::state::{colliders, contacts, pool, work};
 import package::state::colliders::{Placement, placements};
 import package::state::contacts::{manifolds, pairs};
 
@@ -38,7 +39,8 @@ fn review(slot: u32, is_old: bool) {
         calm::notice_contact(a, b);
     }
 
-    let near = bounds::overlap(colliders::swept_bounds(a), colliders::swept_bounds(b));
+    let is_crossing = (pair.state & contacts::PAIR_CROSSING) != 0u;
+    let near = is_crossing || bounds::overlap(colliders::swept_bounds(a), colliders::swept_bounds(b));
     var ended = is_old && (either & colliders::COLLIDER_REFRESHED) != 0u;
     if !near {
         ended |= !bounds::overlap(colliders::loose_bounds(pair.a), colliders::loose_bounds(pair.b));
@@ -49,21 +51,39 @@ fn review(slot: u32, is_old: bool) {
     }
 
     let motion = approach::between(a, b);
-    if ended || !near || (awake && stays_apart(a, b, motion)) {
-        if ended || pair.manifold != 0u {
-            work::push(work::PARTED_PAIRS, slot | select(0u, release::ENDED, ended));
+    let list = list_for(a, b);
+    var parts = ended || !near;
+    if !parts && awake && !is_crossing {
+        if pair.manifold != 0u && is_reusable(a, b) && is_unchanged(pair.manifold, b, motion) {
+            contacts::list_chain(pair.manifold);
+            return;
         }
-    } else if awake {
-        let list = list_for(a, b);
-        if pair.manifold == 0u {
-            atomicAdd(&work::work.counters.manifold_demand, 1u);
-            work::push(list, slot);
-        } else if list != work::ROUND_PAIRS && is_unchanged(pair.manifold, b, motion) {
-            work::push(work::CONTACTS, pair.manifold);
+        if list == work::SURFACE_PAIRS {
+            let sweep = surfaces::sweep_of(b, motion);
+            var walk = triangles::start(pair.a, sweep);
+            parts = !triangles::next(&walk, sweep);
         } else {
-            work::push(list, slot);
+            parts = stays_apart(a, b, motion);
         }
     }
+
+    // Each notice that a pair may post is covered by a manifold that it has or may get.
+    var demand = 0u;
+    if parts && (ended || pair.manifold != 0u || pair.state != 0u) {
+        work::push(work::PARTED_PAIRS, slot | select(0u, release::ENDED, ended));
+        demand = u32(pair.state != 0u && pair.manifold == 0u);
+    } else if !parts && awake {
+        work::push(list, slot);
+        demand = select(1u, surfaces::MOST_PATCHES, list == work::SURFACE_PAIRS) - u32(pair.manifold != 0u);
+    }
+    if demand != 0u {
+        atomicAdd(&work::work.counters.manifold_demand, demand);
+    }
+}
+
+// The point where a curved surface touches is not fixed to its body.
+fn is_reusable(a: Placement, b: Placement) -> bool {
+    return !colliders::rolls(a.flags) && !colliders::rolls(b.flags) && ((a.flags | b.flags) & colliders::COLLIDER_STIRRED) == 0u;
 }
 
 // Throughout the step, a face of either bounding box keeps them apart, or two let them only graze.
@@ -87,5 +107,5 @@ fn is_unchanged(manifold: u32, b: Placement, motion: Approach) -> bool {
 
 fn list_for(a: Placement, b: Placement) -> u32 {
     let most_complex = max(colliders::shape_of(a.flags), colliders::shape_of(b.flags));
-    return work::BOX_PAIRS + min(most_complex - colliders::SHAPE_BOX, 2u);
+    return select(work::BOX_PAIRS + min(most_complex - colliders::SHAPE_BOX, 2u), work::SURFACE_PAIRS, triangles::is_surface(a.flags));
 }

@@ -12,11 +12,11 @@ struct Touch {
     gaps: vec4f,
 }
 
-// Twelve possible contact points in a plane, four to a column.
+// Sixteen possible contact points in a plane, four to a column.
 struct Candidates {
-    xs: mat3x4f,
-    ys: mat3x4f,
-    gaps: mat3x4f,
+    xs: mat4x4f,
+    ys: mat4x4f,
+    gaps: mat4x4f,
 }
 
 fn apart(normal: vec3f, gap: f32) -> Touch {
@@ -34,24 +34,21 @@ fn swapped(found: Touch, pose: math::Transform) -> Touch {
     return Touch(-(axes * found.normal), found.gap, axes * found.points + origin, found.gaps);
 }
 
+// Columns: the x, y, gap and score of four candidates.
+fn column(candidates: Candidates, scores: mat4x4f, index: i32) -> mat4x4f {
+    let gaps = candidates.gaps[index];
+    return mat4x4f(candidates.xs[index], candidates.ys[index], gaps, select(vec4f(-math::HUGE), scores[index], gaps < vec4f(NO_POINT)));
+}
+
+fn winners(a: mat4x4f, b: mat4x4f) -> mat4x4f {
+    let wins = b[3] > a[3];
+    return mat4x4f(select(a[0], b[0], wins), select(a[1], b[1], wins), select(a[2], b[2], wins), max(a[3], b[3]));
+}
+
 // The x, y and gap of the existing candidate for which `scores` is highest, then that score.
-fn best(candidates: Candidates, scores: mat3x4f) -> vec4f {
-    var score = select(vec4f(-math::HUGE), scores[0], candidates.gaps[0] < vec4f(NO_POINT));
-    var xs = candidates.xs[0];
-    var ys = candidates.ys[0];
-    var gaps = candidates.gaps[0];
-    let second = (scores[1] > score) & (candidates.gaps[1] < vec4f(NO_POINT));
-    score = select(score, scores[1], second);
-    xs = select(xs, candidates.xs[1], second);
-    ys = select(ys, candidates.ys[1], second);
-    gaps = select(gaps, candidates.gaps[1], second);
-    let third = (scores[2] > score) & (candidates.gaps[2] < vec4f(NO_POINT));
-    let rows = transpose(mat4x4f(
-        select(xs, candidates.xs[2], third),
-        select(ys, candidates.ys[2], third),
-        select(gaps, candidates.gaps[2], third),
-        select(score, scores[2], third),
-    ));
+fn best(candidates: Candidates, scores: mat4x4f) -> vec4f {
+    let first_half = winners(column(candidates, scores, 0), column(candidates, scores, 1));
+    let rows = transpose(winners(first_half, winners(column(candidates, scores, 2), column(candidates, scores, 3))));
     return higher(higher(rows[0], rows[1]), higher(rows[2], rows[3]));
 }
 
@@ -70,10 +67,11 @@ fn reduce(candidates: Candidates, plane: mat3x3f, origin: vec3f, gap: f32) -> To
     let ys = candidates.ys;
     // The slight slope makes a corner win among points that are equally deep.
     let first = best(candidates, 0.008 * xs + 0.006 * ys - candidates.gaps);
-    let second = best(candidates, mat3x4f(
+    let second = best(candidates, mat4x4f(
         squared_distances(xs[0], ys[0], first.xy),
         squared_distances(xs[1], ys[1], first.xy),
         squared_distances(xs[2], ys[2], first.xy),
+        squared_distances(xs[3], ys[3], first.xy),
     ));
     let span = second.xy - first.xy;
     let leftness = span.x * ys - span.y * xs;

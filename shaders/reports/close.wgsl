@@ -12,7 +12,7 @@ fn close_step() {
     atomicStore(&work::work.counters.seeded, 0u);
     atomicStore(&work::work.counters.woken, 0u);
     // The next step would overwrite the notices that this one's read-back has no room for.
-    if work::demand(work::NOTICES) > params.notice_window {
+    if work::demand(work::NOTICES) > params.window {
         atomicStore(&work::work.counters.halt, work::HALT_UNREAD);
     }
 }

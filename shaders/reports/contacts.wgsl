@@ -17,9 +17,8 @@ fn total_impulse(place: u32) -> f32 {
 
 // A bin per power of two, from 2^-8 N s up, cut 64 ways by a hash so that equal impacts part.
 fn bin_of(slot: u32, impulse: f32) -> u32 {
-    let pair = pairs[edges[slot].pair];
     let strength = u32(clamp(i32(bitcast<u32>(impulse) >> 23u) - 119, 0, 31));
-    return strength * 64u + (math::hash_pair(pair.a, pair.b + pair.part) & 63u);
+    return strength * 64u + (edges[slot].luck & 63u);
 }
 
 // One thread per contact; it writes only that manifold.
@@ -27,10 +26,10 @@ fn bin_of(slot: u32, impulse: f32) -> u32 {
 fn store_impulses(thread: Thread) {
     let count = work::count(work::CONTACTS);
     for (var i = thread.id.x; i < count; i += stride(thread)) {
-        let place = sort::place_of(i);
-        if place == sort::UNSORTED {
+        if !sort::is_solved_contact(i) {
             continue;
         }
+        let place = sort::place_of(i);
         let slot = work::item(work::CONTACTS, i);
         let tile = &constraints[place / TILE_SIZE];
         let lane = place % TILE_SIZE;
@@ -86,7 +85,7 @@ fn report_impacts(thread: Thread) {
             let offset = math::rotate(manifold.frame, vec3f(weights * contacts::unpack_points(manifold.points), 0.0));
             let position = math::apply(pose, manifold.position + manifold.centre + offset);
             let normal = math::axes(math::compose(pose.rotation, manifold.frame))[2];
-            impacts[atomicAdd(&work::work.counters.impacts, 1u)] = Impact(position, impulse, normal, manifold.approach, pair.a, pair.b, pair.part);
+            impacts[atomicAdd(&work::work.counters.impacts, 1u)] = Impact(position, impulse, normal, manifold.approach, pair.a, pair.b, edges[slot].luck);
         }
     }
 }

@@ -47,10 +47,15 @@ fn notice_contact(a: Placement, b: Placement) {
 fn notice_side(own: Placement, other: Placement) {
     let sleeps = (own.flags & (colliders::COLLIDER_DYNAMIC | colliders::COLLIDER_AWAKE)) == colliders::COLLIDER_DYNAMIC;
     if sleeps && (other.flags & colliders::COLLIDER_AWAKE) != 0u {
-        atomicStore(&work::work.counters.bordered, 1u);
-        if (other.flags & colliders::COLLIDER_RESTLESS) != 0u {
-            seed_wake(own.body);
-        }
+        notice_border(own.body, (other.flags & colliders::COLLIDER_RESTLESS) != 0u);
+    }
+}
+
+// Takes a sleeper that an awake body touches or is jointed to.
+fn notice_border(sleeper: u32, is_moved: bool) {
+    atomicStore(&work::work.counters.bordered, 1u);
+    if is_moved {
+        seed_wake(sleeper);
     }
 }
 

@@ -1,12 +1,13 @@
 // Wakes the sleepers that stored contacts connect to a seed, within a column around the seed.
 // The column is unbounded along gravity, so that a whole stack falls with its support; sideways,
 // waking spreads with the motion. Without seeds, all four kernels do nothing.
+import package::colouring::graph;
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::sleep::calm;
 import package::state::{bodies, pool, work};
 import package::state::bodies::{motions, nodes};
-import package::state::contacts::edges;
+import package::state::joints::JOINT_ITEM;
 import package::state::params::params;
 
 // Columns stand on hashed tiles. The table's size is fixed, so that its collisions are repeatable.
@@ -112,13 +113,13 @@ fn is_dynamic(body: u32) -> bool {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn join_islands(thread: Thread) {
-    let count = if_waking(pool::extent(work::MANIFOLD_POOL));
-    for (var slot = thread.id.x; slot < count; slot += stride(thread)) {
-        let a = edges[slot].body_a;
-        let b = edges[slot].body_b;
-        if work::includes(work::WAKE_SEEDS, a) || work::includes(work::WAKE_SEEDS, b) {
-            if edges[slot].pair != 0u && is_dynamic(a) && is_dynamic(b) {
-                join(a, b);
+    let manifolds = pool::extent(work::MANIFOLD_POOL);
+    let count = if_waking(manifolds + params.joint_slots);
+    for (var i = thread.id.x; i < count; i += stride(thread)) {
+        let edge = graph::edge_of(select(i - manifolds + JOINT_ITEM, i, i < manifolds));
+        if work::includes(work::WAKE_SEEDS, edge.body_a) || work::includes(work::WAKE_SEEDS, edge.body_b) {
+            if edge.pair != 0u && is_dynamic(edge.body_a) && is_dynamic(edge.body_b) {
+                join(edge.body_a, edge.body_b);
             }
         }
     }

@@ -31,7 +31,7 @@ fn finish_bodies(thread: Thread) {
 fn finish(body: u32) {
     hubs::merge(body);
     let solved = &solver_bodies[body];
-    let shift = solved.shift;
+    let shift = solved.shift * (1.0 - bitcast<f32>(atomicLoad(&bodies::nodes[body].lost_share)));
     let turn = solved.turn;
     let start = poses[body];
     var mass = bodies::masses[body];
@@ -76,6 +76,6 @@ fn flags_after(body: u32, flags: u32, sleeps: bool) -> u32 {
     if slept != bodies::has(flags, bodies::BODY_SLEPT) && bodies::has(flags, bodies::BODY_REPORTS_SLEEP) {
         notices::post(select(notices::NOTICE_WOKE, notices::NOTICE_SLEPT, slept), body, 0u, 0.0);
     }
-    let kept = flags & ~(bodies::BODY_AWAKE | bodies::BODY_SLEPT | bodies::BODY_STOPS);
+    let kept = flags & ~(bodies::BODY_AWAKE | bodies::BODY_SLEPT | bodies::BODY_STOPS | bodies::BODY_STIRRED);
     return kept | bodies::BODY_CHANGED | select(bodies::BODY_AWAKE, 0u, sleeps) | select(0u, bodies::BODY_SLEPT, slept);
 }

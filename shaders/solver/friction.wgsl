@@ -19,7 +19,11 @@ fn limited_impulse(previous: vec3f, speed: vec3f, mobility: mat3x3f, limit: f32)
 fn resist_rolling(a: ptr<function, Side>, b: ptr<function, Side>, axes: mat3x3f, previous: vec2f, limit: f32) -> vec2f {
     let plane = mat3x3f(axes[0], axes[1], vec3f());
     var mobility = transpose(plane) * ((a.inverse_inertia + b.inverse_inertia) * plane);
-    mobility[2].z = mobility[0].x;
+    // Neither body can turn.
+    if mobility[0].x + mobility[1].y == 0.0 {
+        return vec2f();
+    }
+    mobility[2].z = mobility[0].x + mobility[1].y;
     let held = limited_impulse(vec3f(previous, 0.0), (b.angular - a.angular) * plane, mobility, limit).xy;
     side::exchange(a, b, vec3f(), plane * vec3f(held - previous, 0.0));
     return held;
@@ -52,7 +56,7 @@ fn rub(
     let sliding = (side::velocity_at(*b, offset) - side::velocity_at(*a, offset)) * axes;
     let speed = vec3f(sliding.xy, radius * dot(b.angular - a.angular, axes[2]));
     var mobility = mobility_of(*a, offset, axes, radius) + mobility_of(*b, offset, axes, radius);
-    mobility[2].z = select(mobility[2].z, mobility[0].x, is_point);
+    mobility[2].z = select(max(mobility[2].z, 1e-6 * mobility[0].x), mobility[0].x, is_point);
     let old_twist = previous.z - (centre.x * previous.y - centre.y * previous.x);
     let old = vec3f(previous.xy, select(old_twist / spread, 0.0, is_point));
     let held = limited_impulse(old, speed, mobility, grip.x * load);

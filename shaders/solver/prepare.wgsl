@@ -71,9 +71,8 @@ fn along_normal(points: mat2x4f, shift: f32, turn: vec3f) -> vec4f {
 fn prepare_contacts(thread: Thread) {
     let count = work::count(work::CONTACTS);
     for (var i = thread.id.x; i < count; i += stride(thread)) {
-        let place = sort::place_of(i);
-        if place != sort::UNSORTED {
-            prepare_contact(work::item(work::CONTACTS, i), place);
+        if sort::is_solved_contact(i) {
+            prepare_contact(work::item(work::CONTACTS, i), sort::place_of(i));
         }
     }
 }

@@ -16,6 +16,8 @@ const BODY_STOPS = 128u;
 // Its pose has changed since the host last asked for changed poses.
 const BODY_CHANGED = 256u;
 const BODY_REPORTS_SLEEP = 512u;
+// The ground under it has been edited, so its manifolds may not be reused in this step.
+const BODY_STIRRED = 1024u;
 
 // Speeds are clamped to these: m/s, and radians per step.
 const MAX_SPEED = 2000.0;
@@ -49,12 +51,14 @@ struct Mass {
     reach: f32,
 }
 
-// The body as a node of the contact graph. Each step leaves the first four clean.
+// The body as a node of the contact graph. Each step leaves the first five clean.
 struct Node {
     colours: atomic<u32>,
     uncoloured: atomic<u32>,
     bid: atomic<u32>,
     neighbour_calm: atomic<i32>,
+    // The bits of the share of this step's shift that it must give up; see solver/guard.
+    lost_share: atomic<u32>,
     // The bits of the mass that the solver is to give it in the next step; see solver/burden.
     lent_mass: atomic<u32>,
     parent: atomic<u32>,
@@ -100,5 +104,6 @@ fn clean_node(body: u32) {
     atomicStore(&nodes[body].uncoloured, 0u);
     atomicStore(&nodes[body].bid, 0xffffffffu);
     atomicStore(&nodes[body].neighbour_calm, NEVER);
+    atomicStore(&nodes[body].lost_share, 0u);
     atomicStore(&nodes[body].lent_mass, 0u);
 }

@@ -24,6 +24,7 @@ const COLLIDER_SETTLED = 256u;
 const COLLIDER_KINEMATIC = 512u;
 // See `PAIRING_REFRESH`.
 const COLLIDER_REFRESHED = 1024u;
+const COLLIDER_STIRRED = 2048u;
 
 // The yield impulse of a collider that never gives way.
 const UNYIELDING = 1e30f;
@@ -48,6 +49,8 @@ struct Collider {
     layer_mask: u32,
     // Where a hull, mesh or heightfield starts in the geometry arena.
     geometry: u32,
+    // Where its list starts of the bodies that a joint keeps it from colliding with.
+    excluded: u32,
 }
 
 // A collider in the world, with its predicted motion over this step.
@@ -91,6 +94,10 @@ var<storage, read_write> pairings: array<Pairing>;
 
 fn shape_of(flags: u32) -> u32 {
     return flags & SHAPE_BITS;
+}
+
+fn rolls(flags: u32) -> bool {
+    return shape_of(flags) == SHAPE_ROUND || shape_of(flags) == SHAPE_CYLINDER;
 }
 
 fn pose_of(placement: Placement) -> math::Transform {

@@ -1,14 +1,21 @@
 // Pairs and their manifolds. Both keep their slots while they last, so those of sleeping bodies
 // form a store that a step does not touch.
+import package::common::math;
+import package::state::work;
 
-// Two colliders whose loose bounds overlap; `a` is the larger. A free slot has a = 0.
+// Two colliders whose loose bounds overlap; `a` is the mesh, or else the larger. A free slot has a = 0.
 struct Pair {
     a: u32,
     b: u32,
-    // Which triangle of `a`, plus one; otherwise 0.
-    part: u32,
+    state: u32,
+    // The first of its manifolds. Only a pair with a mesh or heightfield has more than one.
     manifold: u32,
 }
+
+// Its last notice said that it touches.
+const PAIR_TOUCHING = 1u;
+// A sensor that the other collider was about to reach in the last step.
+const PAIR_CROSSING = 2u;
 
 // The colour's number, and for which of the two bodies no other contact shares it.
 const COLOUR_BITS = 31u;
@@ -21,10 +28,14 @@ struct Edge {
     body_b: u32,
     pair: u32,
     colouring: u32,
+    // The pair's next manifold, or 0.
+    next: u32,
+    // A hash of what the edge joins, which does not depend on any slot that the GPU chose.
+    luck: u32,
 }
 
 // The gap of a point that does not exist.
-const NO_POINT = 1e9;
+const NO_POINT = 1e9f;
 
 // Up to four contact points in one plane, in the axes of collider a. While b stays close to the
 // pose that they were found at, they are reused.
@@ -68,4 +79,14 @@ fn unpack_points(bits: vec4u) -> mat2x4f {
         vec4f(unpack2x16float(bits.x), unpack2x16float(bits.y)),
         vec4f(unpack2x16float(bits.z), unpack2x16float(bits.w)),
     );
+}
+
+// Lists a pair's manifolds, as they are, for the solver.
+fn list_chain(first: u32) {
+    for (var slot = first; slot != 0u; slot = edges[slot].next) {
+        // Only a chain has empty manifolds, and its first is never its only one then.
+        if (slot == first && edges[slot].next == 0u) || math::least(manifolds[slot].gaps) < NO_POINT {
+            work::push(work::CONTACTS, slot);
+        }
+    }
 }

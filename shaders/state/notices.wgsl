@@ -12,6 +12,12 @@ const NOTICE_WOKE = 2u;
 const NOTICE_SLEPT = 3u;
 // Of two colliders.
 const NOTICE_YIELDED = 4u;
+const NOTICE_TOUCHED = 5u;
+const NOTICE_PARTED = 6u;
+// Of a joint, with the bits of its torque and its force.
+const NOTICE_JOINT_BROKEN = 7u;
+// Of a character's leg, and the body that it now stands on, or 0.
+const NOTICE_FOOTING = 8u;
 
 struct Impact {
     position: vec3f,
@@ -20,7 +26,7 @@ struct Impact {
     speed: f32,
     a: u32,
     b: u32,
-    part: u32,
+    luck: u32,
 }
 
 const IMPACT_BINS = 2048u;

@@ -23,14 +23,21 @@ struct Params {
     set_runs: u32,
     body_commands: u32,
     collider_commands: u32,
-    // Notices that this step's read-back has room for.
-    notice_window: u32,
+    // How many words of notices, or how many answers, the read-back has room for.
+    window: u32,
     shuffle: u32,
     impact_speed: f32,
     impact_impulse: f32,
     impact_budget: u32,
+    joint_slots: u32,
+    joint_commands: u32,
     query_count: u32,
+    edit_count: u32,
     origin_shift: vec3f,
+    // A heightfield, and the box in its frame that an edit has changed.
+    edited_collider: u32,
+    edited_lower: vec3f,
+    edited_upper: vec3f,
     // Per list in the work arena: x is its first word, y its length in words.
     lists: array<vec4u, LIST_COUNT>,
 }

@@ -19,20 +19,23 @@ const UNCOLOURED_EVEN = 11u;
 const UNCOLOURED_ODD = 12u;
 const HUBS = 13u;
 const IMPACT_CANDIDATES = 14u;
-const MESH_PAIRS = 15u;
-const NOTICES = 16u;
+const SURFACE_PAIRS = 15u;
+const WOKEN_COLLIDERS = 16u;
+const NOTICES = 17u;
+// Counts the items of a buffer of its own.
+const ANSWERS = 18u;
 // Plain arrays.
-const SORT_RANKS = 17u;
-const SET_TOTALS = 18u;
-const IMPACT_HISTOGRAM = 19u;
-const HOT_TILES = 20u;
-const KEY_STARTS = 21u;
+const SORT_RANKS = 19u;
+const SET_TOTALS = 20u;
+const IMPACT_HISTOGRAM = 21u;
+const HOT_TILES = 22u;
+const KEY_STARTS = 23u;
 // Arrays that outlive a step.
-const SETS = 22u;
-const FREE_PAIRS = 23u;
-const FREE_MANIFOLDS = 24u;
+const SETS = 24u;
+const FREE_PAIRS = 25u;
+const FREE_MANIFOLDS = 26u;
 // Heads of the grid's linked lists of proxies.
-const BUCKETS = 25u;
+const BUCKETS = 27u;
 
 // Four bit sets are interleaved word by word. The first three match the lists of the same names.
 const SET_COUNT = 4u;
@@ -75,8 +78,11 @@ struct Counters {
     lengths: array<atomic<u32>, LIST_COUNT>,
     key_counts: array<atomic<u32>, SORT_KEYS>,
     level_counts: array<atomic<u32>, GRID_LEVELS>,
-    // Per grid level, the bits of the largest half extent so far along each axis.
+    // Per grid level and axis, so far: the bits of the largest half extent, and how far the used
+    // cells reach below zero and above it.
     level_reach: array<array<atomic<u32>, 3>, GRID_LEVELS>,
+    level_below: array<array<atomic<u32>, 3>, GRID_LEVELS>,
+    level_above: array<array<atomic<u32>, 3>, GRID_LEVELS>,
 }
 
 struct Work {

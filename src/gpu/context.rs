@@ -1,6 +1,11 @@
 //! A device with the engine's pipelines compiled for it.
 
-use std::{fmt, num::NonZero, sync::Arc, thread};
+use std::{
+    fmt,
+    num::NonZero,
+    sync::{Arc, OnceLock},
+    thread,
+};
 
 use super::{
     adapter,
@@ -18,7 +23,7 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     info: wgpu::AdapterInfo,
-    pipelines: Vec<Pipeline>,
+    pipelines: Vec<OnceLock<Pipeline>>,
 }
 
 pub struct Pipeline {
@@ -30,21 +35,23 @@ impl Gpu {
     /// Compiles the pipelines on the host's own device.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
         check_limits(&device.limits())?;
-        let threads = thread::available_parallelism().map_or(1, NonZero::get);
-        let pipelines = thread::scope(|scope| {
-            let shares = Kernel::ALL.chunks(Kernel::ALL.len().div_ceil(threads));
-            let compile_share =
-                |share: &[Kernel]| share.iter().map(|&kernel| compile(device, kernel)).collect::<Vec<_>>();
-            let workers: Vec<_> = shares.map(|share| scope.spawn(move || compile_share(share))).collect();
-            let joined = workers.into_iter().map(|worker| worker.join());
-            joined.flat_map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
-        });
-        Ok(Self(Arc::new(Shared {
+        let pipelines = Kernel::ALL.iter().map(|_| OnceLock::new()).collect();
+        let gpu = Self(Arc::new(Shared {
             device: device.clone(),
             queue: queue.clone(),
             info: device.adapter_info(),
             pipelines,
-        })))
+        }));
+        // A software driver compiles a kernel when it first runs, whatever is done here.
+        if !gpu.is_software() {
+            let threads = thread::available_parallelism().map_or(1, NonZero::get);
+            thread::scope(|scope| {
+                for share in Kernel::ALL.chunks(Kernel::ALL.len().div_ceil(threads)) {
+                    scope.spawn(|| share.iter().for_each(|&kernel| _ = gpu.pipeline(kernel)));
+                }
+            });
+        }
+        Ok(gpu)
     }
 
     /// Opens a device on the adapter that [`find_adapter`](crate::find_adapter) picks.
@@ -76,7 +83,7 @@ impl Gpu {
     }
 
     pub(crate) fn pipeline(&self, kernel: Kernel) -> &Pipeline {
-        &self.0.pipelines[kernel as usize]
+        self.0.pipelines[kernel as usize].get_or_init(|| compile(self.device(), kernel))
     }
 }
 

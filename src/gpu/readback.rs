@@ -87,15 +87,21 @@ impl Readback {
         Ok(())
     }
 
-    /// The first `most` items of one source, once the read-back has arrived.
-    pub fn first<T: Pod>(&self, source: usize, most: usize) -> Result<Vec<T>> {
+    /// Hands over the bytes of one source, once the read-back has arrived.
+    pub fn with_bytes<T>(&self, source: usize, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let part = &self.parts[source];
         if part.mapped.get() != Some(&true) {
             return Err(Error::DeviceLost);
         }
         let view = part.buffer.get_mapped_range(..).map_err(|_| Error::DeviceLost)?;
-        let items = most.min(part.length as usize / size_of::<T>());
-        Ok(bytemuck::pod_collect_to_vec(&view[..items * size_of::<T>()]))
+        Ok(take(&view[..part.length as usize]))
+    }
+
+    /// The first `most` items of one source.
+    pub fn first<T: Pod>(&self, source: usize, most: usize) -> Result<Vec<T>> {
+        self.with_bytes(source, |bytes| {
+            bytemuck::pod_collect_to_vec(&bytes[..most.min(bytes.len() / size_of::<T>()) * size_of::<T>()])
+        })
     }
 
     pub fn all<T: Pod>(&self, source: usize) -> Result<Vec<T>> {

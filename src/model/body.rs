@@ -61,6 +61,37 @@ pub struct BodyDef {
     /// Whether it may sleep.
     #[serde(default = "yes")]
     pub can_sleep: bool,
+    /// Whether nothing can make it turn.
+    #[serde(default)]
+    pub lock_rotation: bool,
+    /// What it collides with.
+    #[serde(default)]
+    pub layers: Layers,
+    /// Whether it only reports what enters and leaves it, and stops nothing.
+    #[serde(default)]
+    pub sensor: bool,
+    /// Whether it raises events when it begins and ends to touch other bodies.
+    #[serde(default)]
+    pub report_touch: bool,
+    /// Whether it raises events when it falls asleep and wakes.
+    #[serde(default = "yes")]
+    pub report_sleep: bool,
+}
+
+/// Collision layers, as bits. Two colliders meet only if each is a member of a layer that the other collides with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Layers {
+    /// By default, the first layer.
+    pub member_of: u32,
+    /// By default, all.
+    pub collides_with: u32,
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self { member_of: 1, collides_with: u32::MAX }
+    }
 }
 
 fn one() -> f32 {
@@ -85,6 +116,11 @@ impl BodyDef {
             material: MaterialRef::default(),
             gravity_scale: 1.0,
             can_sleep: true,
+            lock_rotation: false,
+            layers: Layers::default(),
+            sensor: false,
+            report_touch: false,
+            report_sleep: true,
         }
     }
 

@@ -15,6 +15,9 @@ pub const FASTEST: f32 = 2000.0;
 /// The largest component of an impulse or a force.
 pub const STRONGEST: f32 = 1e15;
 
+/// In one mesh.
+pub const MOST_TRIANGLES: usize = 16 << 20;
+
 pub fn between<T: PartialOrd + Display>(field: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
     if range.contains(&value) {
         return Ok(());
@@ -46,6 +49,12 @@ pub fn rotation(field: &str, value: Quat) -> Result<Quat> {
         return Err(Error::invalid(field, format_args!("must be a unit quaternion [x, y, z, w], got {value}")));
     }
     Ok(value.normalize())
+}
+
+/// Returns the direction at unit length.
+pub fn direction(field: &str, value: Vec3) -> Result<Vec3> {
+    let unit = value.as_dvec3().try_normalize().map(|unit| unit.as_vec3());
+    unit.ok_or_else(|| Error::invalid(field, format_args!("must be finite and longer than zero, got {value}")))
 }
 
 /// Returns the pose with its rotation at unit length.

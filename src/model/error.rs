@@ -46,6 +46,9 @@ pub enum Error {
     /// The device is gone. The world cannot go on.
     #[error("the GPU device was lost")]
     DeviceLost,
+    /// A save cannot be restored.
+    #[error("the save cannot be used: {0}")]
+    BadSave(String),
     /// A file could not be read or written.
     #[error("{0}")]
     Io(#[from] io::Error),

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::query::Hit;
+
 /// Something that happened in a step. Events name bodies by your ids, even once they are removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
@@ -47,6 +49,46 @@ pub enum EventKind {
         /// What it took before it gave way, in N s.
         impulse: f32,
     },
+    /// Two bodies began to touch, and one of them has `report_touch`.
+    TouchBegin {
+        /// The two bodies, the lower id first.
+        ids: [u64; 2],
+    },
+    /// They no longer touch.
+    TouchEnd {
+        /// The two bodies, the lower id first.
+        ids: [u64; 2],
+    },
+    /// A body entered a sensor.
+    SensorEnter {
+        /// The body that has the sensor.
+        sensor: u64,
+        /// The body that entered.
+        id: u64,
+    },
+    /// A body left a sensor, or one of them is gone.
+    SensorExit {
+        /// The body that has the sensor.
+        sensor: u64,
+        /// The body that left.
+        id: u64,
+    },
+    /// A joint broke. It holds nothing from the next step on.
+    JointBroken {
+        /// The joint.
+        id: u64,
+        /// What it carried, in N.
+        force: f32,
+        /// What it carried, in N m.
+        torque: f32,
+    },
+    /// A character landed, stepped onto another body or left the ground.
+    Footing {
+        /// The character.
+        id: u64,
+        /// The body that it now stands on.
+        ground: Option<u64>,
+    },
     /// A body fell asleep.
     Sleep {
         /// The body.
@@ -66,6 +108,13 @@ pub enum EventKind {
     LeftWorld {
         /// The body.
         id: u64,
+    },
+    /// A query in a scene's timeline was answered.
+    Answered {
+        /// The entry's place in the timeline.
+        entry: usize,
+        /// What it found.
+        hits: Vec<Hit>,
     },
     /// An entry of a scene's timeline could not be carried out.
     Refused {

@@ -17,6 +17,10 @@ pub struct BodyHandle(pub(crate) Key);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ColliderHandle(pub(crate) Key);
 
+/// Names a joint. It goes stale when the joint is removed or breaks, or one of its bodies goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct JointHandle(pub(crate) Key);
+
 impl BodyHandle {
     /// The body's index in the GPU buffers.
     pub fn slot(self) -> u32 {

@@ -46,6 +46,20 @@ impl Distribution {
         caps.joined(Self::cylinder(radius, half_height))
     }
 
+    /// Of the solid inside a closed surface, as a sum of tetrahedra from one of its corners.
+    pub fn enclosed_by(triangles: impl Iterator<Item = [Vec3; 3]>) -> Self {
+        let mut triangles = triangles.map(|corners| corners.map(|corner| corner.as_dvec3())).peekable();
+        let apex = triangles.peek().map_or(DVec3::ZERO, |corners| corners[0]);
+        let (mut mass, mut moment, mut spread) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        for [a, b, c] in triangles.map(|corners| corners.map(|corner| corner - apex)) {
+            let volume = a.dot(b.cross(c)) / 6.0;
+            mass += volume;
+            moment += (a + b + c) * (volume / 4.0);
+            spread += (outer(a) + outer(b) + outer(c) + outer(a + b + c)) * (volume / 20.0);
+        }
+        Self { mass, centre: apex + moment / mass, spread: spread - outer(moment) * mass.recip() }
+    }
+
     pub fn scaled(self, density: f64) -> Self {
         Self { mass: self.mass * density, spread: self.spread * density, ..self }
     }

@@ -1,11 +1,15 @@
 //! Definitions, handles, events and errors. Nothing here knows wgpu.
 
 pub mod body;
+pub mod character;
 pub mod check;
 pub mod error;
 pub mod event;
 pub mod handle;
+pub mod heightfield;
+pub mod joint;
 pub mod mass;
 pub mod material;
+pub mod query;
 pub mod settings;
 pub mod shape;

@@ -5,7 +5,10 @@ use crate::{
         frame::Frame,
         shaders::{self as wgsl, Counters, Kernel},
     },
-    state::{capacity::Capacity, forecast::Forecast},
+    state::{
+        capacity::{Capacity, Layout},
+        forecast::Forecast,
+    },
 };
 
 pub fn hold_step_on_overflow(frame: &mut Frame, forecast: &Forecast) {
@@ -21,25 +24,35 @@ pub fn live(counters: &Counters, pool: u32) -> u32 {
 }
 
 /// What the step with these counters needed, whether or not it got it.
-pub fn demand(counters: &Counters) -> Capacity {
-    Capacity { pairs: counters.needed_pairs, contacts: counters.needed_manifolds, ..Capacity::default() }
+pub fn demand(counters: &Counters) -> Layout {
+    let capacity =
+        Capacity { pairs: counters.needed_pairs, contacts: counters.needed_manifolds, ..Capacity::default() };
+    Layout { capacity, ..Layout::default() }
 }
 
-/// Leaves room to grow wherever `needed` has come close to `capacity`.
-pub fn with_headroom(needed: Capacity, capacity: Capacity) -> Capacity {
-    let roomy = |needed: u32, capacity: u32| match needed.saturating_add(needed / 32) > capacity {
+/// Leaves room to grow wherever `needed` has come close to `current`.
+pub fn with_headroom(needed: Layout, current: Layout) -> Layout {
+    let roomy = |needed: u32, current: u32| match needed.saturating_add(needed / 32) > current {
         true => needed.saturating_add(needed / 8 + 64),
-        false => capacity,
+        false => current,
     };
-    // The host knows its own slots exactly, and a whole scene arrives at once.
-    let exact = |needed: u32, capacity: u32| match needed > capacity {
-        true => needed.saturating_add(64).max(capacity.saturating_add(capacity / 4)),
-        false => capacity,
+    // The host knows its own needs exactly, and a whole scene arrives at once.
+    let exact = |needed: u32, current: u32| match needed > current {
+        true => needed.saturating_add(64).max(current.saturating_add(current / 4)),
+        false => current,
     };
-    Capacity {
-        bodies: exact(needed.bodies, capacity.bodies),
-        colliders: exact(needed.colliders, capacity.colliders),
-        pairs: roomy(needed.pairs, capacity.pairs),
-        contacts: roomy(needed.contacts, capacity.contacts),
+    let capacity = Capacity {
+        bodies: exact(needed.capacity.bodies, current.capacity.bodies),
+        colliders: exact(needed.capacity.colliders, current.capacity.colliders),
+        joints: exact(needed.capacity.joints, current.capacity.joints),
+        pairs: roomy(needed.capacity.pairs, current.capacity.pairs),
+        contacts: roomy(needed.capacity.contacts, current.capacity.contacts),
+    };
+    Layout {
+        capacity,
+        geometry_rows: exact(needed.geometry_rows, current.geometry_rows),
+        queries: exact(needed.queries, current.queries),
+        answers: exact(needed.answers, current.answers),
+        ..needed
     }
 }

@@ -1,4 +1,4 @@
-//! Applies a batch of commands. It needs no step.
+//! Applies commands. None of them needs a step.
 
 use crate::gpu::{
     frame::Frame,
@@ -7,11 +7,23 @@ use crate::gpu::{
 
 pub fn apply(frame: &mut Frame, params: &Params) {
     frame.stage("commands");
-    for (kernel, count) in
-        [(Kernel::CommandBodies, params.body_commands), (Kernel::CommandColliders, params.collider_commands)]
-    {
-        if count > 0 {
-            frame.run(kernel, count);
-        }
-    }
+    let kinds = [
+        (Kernel::CommandBodies, params.body_commands),
+        (Kernel::CommandColliders, params.collider_commands),
+        (Kernel::CommandJoints, params.joint_commands),
+    ];
+    kinds.into_iter().filter(|&(_, count)| count > 0).for_each(|(kernel, count)| frame.run(kernel, count));
+}
+
+/// The grid must be up to date.
+pub fn edit_terrain(frame: &mut Frame, params: &Params) {
+    frame.stage("commands");
+    frame.run(Kernel::EditGeometry, params.edit_count);
+    frame.run(Kernel::StirEditedArea, params.collider_slots);
+}
+
+pub fn shift_origin(frame: &mut Frame, params: &Params) {
+    frame.stage("commands");
+    frame.run(Kernel::ShiftBodies, params.body_slots.max(params.collider_slots));
+    frame.run(Kernel::ShiftColliders, params.collider_slots);
 }

@@ -1,20 +1,21 @@
-//! Solves the contacts and moves the bodies, in substeps.
+//! Solves the contacts and joints, and moves the bodies, in substeps.
 
+use super::joints;
 use crate::{
     gpu::{
         frame::Frame,
-        shaders::{self as wgsl, Kernel},
+        shaders::{self as wgsl, Kernel, Params},
     },
-    state::forecast::Forecast,
+    state::{forecast::Forecast, registry::Features},
 };
 
 /// The sweeps' share of a step's 200 dispatches.
-const SWEEP_DISPATCHES: u32 = 140;
+const SWEEP_DISPATCHES: u32 = 130;
 /// A colour with fewer contacts than this is not worth a dispatch of its own.
 const FEW_CONTACTS: u32 = 2 * wgsl::TEAM_SIZE;
 const FEW_CONTACTS_IN_SOFTWARE: u32 = 1200;
 
-pub fn solve(frame: &mut Frame, forecast: &Forecast, substeps: u32, has_bounce: bool) {
+pub fn solve(frame: &mut Frame, forecast: &Forecast, params: &Params, substeps: u32, features: Features) {
     frame.stage("solver");
     let bodies = forecast.awake_bodies();
     let sweeps = 2 * substeps + 2;
@@ -29,17 +30,29 @@ pub fn solve(frame: &mut Frame, forecast: &Forecast, substeps: u32, has_bounce: 
         }
     };
 
-    frame.run(Kernel::PrepareContacts, forecast.contacts(wgsl::CONTACTS));
-    sweep(frame, Kernel::WarmStart);
+    let (edges, has_joints) = (forecast.contacts(wgsl::CONTACTS), joints::are_present(params));
+    let [warm_start, push_apart, relax] = match has_joints {
+        true => [Kernel::WarmStartWithJoints, Kernel::PushApartWithJoints, Kernel::RelaxWithJoints],
+        false => [Kernel::WarmStart, Kernel::PushApart, Kernel::Relax],
+    };
+    frame.run(Kernel::PrepareContacts, edges);
+    if has_joints {
+        frame.run(Kernel::PrepareJoints, edges);
+    }
+    sweep(frame, warm_start);
     for substep in 0..substeps {
         frame.run_with(Kernel::IntegrateVelocities, bodies, substep);
-        sweep(frame, Kernel::PushApart);
+        sweep(frame, push_apart);
         frame.run(Kernel::IntegratePositions, bodies);
-        sweep(frame, Kernel::Relax);
+        sweep(frame, relax);
     }
-    if has_bounce {
+    if features.bounce {
         frame.run(Kernel::MergeHubs, bodies);
         sweep(frame, Kernel::Bounce);
     }
+    if has_joints {
+        frame.run(Kernel::FinishJoints, edges);
+    }
+    frame.run(Kernel::GuardPaths, forecast.colliders(wgsl::ACTIVE_COLLIDERS));
     frame.run(Kernel::FinishBodies, bodies);
 }

@@ -75,7 +75,7 @@ pub enum Pattern {
         count: u32,
         /// The area to cover along x and z, in m. There are as many layers as it takes.
         area: [f32; 2],
-        /// Each size of a box, sphere or capsule shrinks at random by up to this share.
+        /// Each size of a box, sphere, capsule or cylinder shrinks at random by up to this share.
         #[serde(default)]
         variation: f32,
         /// Another seed gives another scatter.
@@ -154,6 +154,7 @@ fn scaled(shape: &Shape, scale: Vec3) -> Shape {
         Shape::Box { half_extents } => Shape::Box { half_extents: half_extents * scale },
         Shape::Sphere { radius } => Shape::sphere(radius * scale.x),
         Shape::Capsule { radius, half_height } => Shape::capsule(radius * scale.x, half_height * scale.y),
+        Shape::Cylinder { radius, half_height } => Shape::cylinder(radius * scale.x, half_height * scale.y),
         _ => shape.clone(),
     }
 }

@@ -4,8 +4,10 @@
 
 mod benchmark;
 mod catalogue;
+mod entry;
 mod generator;
 mod masonry;
+mod model_file;
 mod timeline;
 
 use std::{collections::BTreeMap, fs, path::Path, sync::Arc};
@@ -16,18 +18,21 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     benchmark::Benchmark,
+    entry::{Addition, Change, Drive, Earthwork, Entry, Part, Pose, Push, Steer, Target},
     generator::{Generator, Pattern},
-    timeline::{Change, Entry, Pose, Push, Target, Timeline},
+    timeline::Timeline,
 };
 use crate::{
     gpu::context::Gpu,
     model::{
         body::{BodyDef, Motion},
+        character::CharacterDef,
         check,
         error::{Error, Result, Within},
+        joint::JointDef,
         material::Material,
         settings::Settings,
-        shape,
+        shape::{self, Shape},
     },
     world::World,
 };
@@ -57,6 +62,10 @@ pub struct Scene {
     pub bodies: Vec<BodyDef>,
     /// Many bodies at a time.
     pub generators: Vec<Generator>,
+    /// Capsules that walk.
+    pub characters: Vec<CharacterDef>,
+    /// Joints between the bodies.
+    pub joints: Vec<JointDef>,
     /// What happens later.
     pub timeline: Vec<Entry>,
 }
@@ -84,31 +93,61 @@ impl Default for Scene {
             materials: BTreeMap::new(),
             bodies: Vec::new(),
             generators: Vec::new(),
+            characters: Vec::new(),
+            joints: Vec::new(),
             timeline: Vec::new(),
         }
     }
 }
 
 impl Scene {
-    /// Reads a scene file.
+    /// Reads a scene file, and the models that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let read = || {
             check::between("the file's size in bytes", fs::metadata(path)?.len(), 0..=LARGEST_FILE)?;
-            Self::parse(&encoding_rs::UTF_8.decode(&fs::read(path)?).0)
+            Self::parse_in(&encoding_rs::UTF_8.decode(&fs::read(path)?).0, path.parent().unwrap_or(Path::new("")))
         };
         read().map_err(|error| error.in_file(path))
     }
 
-    /// Reads a scene from JSON. Values are checked when the scene is built.
+    /// Reads a scene from JSON, and its models from the current folder. Values are checked when the scene is built.
     pub fn parse(json: &str) -> Result<Self> {
+        Self::parse_in(json, Path::new(""))
+    }
+
+    fn parse_in(json: &str, folder: &Path) -> Result<Self> {
         let mut reader = serde_json::Deserializer::from_str(json);
-        let scene: Self = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        let mut scene: Self = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
             let path = error.path().to_string();
             Error::invalid(if matches!(&*path, "." | "?") { "scene" } else { &path }, error.inner())
         })?;
         reader.end().map_err(|error| Error::invalid("scene", error))?;
+        scene.load_models(folder)?;
         Ok(scene)
+    }
+
+    fn load_models(&mut self, folder: &Path) -> Result<()> {
+        let mut models = model_file::Models::in_folder(folder);
+        for (index, body) in self.bodies.iter_mut().enumerate() {
+            models.load_into(&mut body.shape).within(format_args!("bodies[{index}].shape"))?;
+        }
+        for (index, generator) in self.generators.iter_mut().enumerate() {
+            models.load_into(&mut generator.body.shape).within(format_args!("generators[{index}].body.shape"))?;
+        }
+        for (index, entry) in self.timeline.iter_mut().enumerate() {
+            let shapes: [Option<&mut Shape>; 3] = [
+                entry.spawn.as_mut().map(|body| &mut body.shape),
+                entry.add_collider.as_mut().map(|addition| &mut addition.collider.shape),
+                entry.query.as_mut().and_then(|query| query.shape.as_mut()),
+            ];
+            shapes
+                .into_iter()
+                .flatten()
+                .try_for_each(|shape| models.load_into(shape))
+                .within(format_args!("timeline[{index}]"))?;
+        }
+        Ok(())
     }
 
     /// The JSON Schema of scene files.
@@ -135,6 +174,12 @@ impl Scene {
                 world.spawn(body).within(format_args!("generators[{index}].body"))?;
             }
         }
+        for (index, &character) in self.characters.iter().enumerate() {
+            world.spawn_character(character).within(format_args!("characters[{index}]"))?;
+        }
+        for (index, &joint) in self.joints.iter().enumerate() {
+            world.add_joint(joint).within(format_args!("joints[{index}]"))?;
+        }
         Ok(world)
     }
 
@@ -148,6 +193,7 @@ impl Scene {
             *so_far = Some(shape::enclose(so_far.iter().copied().chain([own])));
         };
         self.bodies.iter().for_each(&mut add);
+        self.characters.iter().flat_map(CharacterDef::body).for_each(|body| add(&body));
         self.generators.iter().flat_map(Generator::bodies).flatten().for_each(|body| add(&body));
         boxes[0].or(boxes[1]).unwrap_or_default()
     }
@@ -163,9 +209,15 @@ impl Scene {
             let count = generator.most_bodies().within(format_args!("generators[{index}]"))?;
             bodies = bodies.saturating_add(count);
             colliders = colliders.saturating_add(count.saturating_mul(generator.body.shape.collider_count()));
-            world.check_room(bodies, colliders, || format!("generators[{index}], with {count} bodies,"))?;
+            world.check_room(world.needs(bodies, colliders, 0), || {
+                format!("generators[{index}], with {count} bodies,")
+            })?;
         }
-        let mut entries = self.timeline.iter().enumerate();
-        entries.try_for_each(|(index, entry)| entry.check(&self.materials).within(format_args!("timeline[{index}]")))
+        for (index, entry) in self.timeline.iter().enumerate() {
+            let material =
+                entry.spawn.as_ref().map(|body| body.material.resolve(&self.materials).within("spawn.material"));
+            entry.check().and(material.transpose()).within(format_args!("timeline[{index}]"))?;
+        }
+        Ok(())
     }
 }

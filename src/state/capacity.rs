@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::registry::Features;
 use crate::gpu::{
     buffers::bytes_of,
     shaders::{self as wgsl, Column},
@@ -21,13 +22,16 @@ pub struct Capacity {
     pub pairs: u32,
     /// Pairs that touch. A pile has about 3 per collider.
     pub contacts: u32,
+    /// Joints and characters.
+    pub joints: u32,
 }
 
 /// Slots are packed into words beside flags, and shuffled within 32 bits.
 pub const MOST_SLOTS: u32 = 1 << 26;
 
 /// Lists that take over the words of one which the step has finished with.
-const SHARED_LISTS: [(u32, u32); 4] = [
+const SHARED_LISTS: [(u32, u32); 5] = [
+    (wgsl::WOKEN_COLLIDERS, wgsl::LARGE_MOVERS),
     (wgsl::UNCOLOURED_EVEN, wgsl::BOX_PAIRS),
     (wgsl::UNCOLOURED_ODD, wgsl::ROUND_PAIRS),
     (wgsl::SORT_RANKS, wgsl::BOX_PAIRS),
@@ -38,7 +42,13 @@ const SHARED_LISTS: [(u32, u32); 4] = [
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     pub capacity: Capacity,
-    pub commands: u32,
+    pub features: Features,
+    pub geometry_rows: u32,
+    /// Commands to bodies, colliders and joints.
+    pub commands: [u32; 3],
+    pub edits: u32,
+    pub queries: u32,
+    pub answers: u32,
     pub impacts: u32,
 }
 
@@ -49,6 +59,7 @@ impl Capacity {
             colliders: self.colliders.max(other.colliders),
             pairs: self.pairs.max(other.pairs),
             contacts: self.contacts.max(other.contacts),
+            joints: self.joints.max(other.joints),
         }
     }
 }
@@ -57,7 +68,12 @@ impl Layout {
     pub fn max(self, other: Self) -> Self {
         Self {
             capacity: self.capacity.max(other.capacity),
-            commands: self.commands.max(other.commands),
+            features: self.features.with(other.features),
+            geometry_rows: self.geometry_rows.max(other.geometry_rows),
+            commands: std::array::from_fn(|kind| self.commands[kind].max(other.commands[kind])),
+            edits: self.edits.max(other.edits),
+            queries: self.queries.max(other.queries),
+            answers: self.answers.max(other.answers),
             impacts: self.impacts.max(other.impacts),
         }
     }
@@ -74,14 +90,21 @@ impl Layout {
 
     /// The length in words of one list in the work arena.
     fn list_words(&self, list: u32) -> u32 {
-        let Capacity { bodies, colliders, pairs, contacts } = self.capacity;
+        let Capacity { bodies, colliders, pairs, contacts, joints } = self.capacity;
+        let edges = contacts + joints;
         match list {
             wgsl::AWAKE_BODIES => bodies,
             wgsl::ACTIVE_COLLIDERS | wgsl::MOVED_COLLIDERS | wgsl::LARGE_MOVERS | wgsl::STALE_BUCKETS => colliders,
             wgsl::ACTIVE_PAIRS | wgsl::PARTED_PAIRS | wgsl::FREE_PAIRS => pairs,
-            wgsl::BOX_PAIRS | wgsl::ROUND_PAIRS | wgsl::CONTACTS | wgsl::FREE_MANIFOLDS => contacts,
-            wgsl::HUBS => wgsl::HUB_WORDS * (2 * contacts).div_ceil(wgsl::MOST_CONTACTS + 1),
-            wgsl::NOTICES => wgsl::NOTICE_WORDS * (bodies + contacts),
+            wgsl::BOX_PAIRS | wgsl::ROUND_PAIRS | wgsl::CONTACTS => edges,
+            wgsl::FREE_MANIFOLDS => contacts,
+            wgsl::GENERAL_PAIRS if self.features.general_shapes => contacts,
+            wgsl::SURFACE_PAIRS if self.features.surfaces => contacts,
+            wgsl::HUBS => wgsl::HUB_WORDS * (2 * edges).div_ceil(wgsl::MOST_CONTACTS + 1),
+            // A contact can both begin to touch and yield.
+            wgsl::NOTICES => {
+                wgsl::NOTICE_WORDS * (bodies + joints + 2 * contacts * u32::from(self.features.contact_notices))
+            }
             wgsl::SET_TOTALS => wgsl::SET_COUNT * self.set_runs(),
             wgsl::SETS => wgsl::SET_COUNT * wgsl::RUN_WORDS * self.set_runs(),
             wgsl::IMPACT_HISTOGRAM => wgsl::IMPACT_BINS,
@@ -115,15 +138,23 @@ impl Layout {
 
     /// In elements.
     pub fn length_of(&self, column: Column) -> u64 {
-        let Capacity { bodies, colliders, pairs, contacts } = self.capacity;
+        let Capacity { bodies, colliders, pairs, contacts, joints } = self.capacity;
+        let edges = contacts + joints;
         u64::from(match column {
             Column::Poses | Column::PreviousPoses | Column::Motions | Column::Masses => bodies,
             Column::BodyIds | Column::Nodes | Column::SolverBodies => bodies,
             Column::Colliders | Column::Placements | Column::Proxies | Column::Pairings => colliders,
             Column::Pairs => pairs,
             Column::Edges | Column::Manifolds => contacts,
-            Column::Constraints => contacts.div_ceil(wgsl::TILE_SIZE),
-            Column::BodyCommands | Column::ColliderCommands => self.commands,
+            Column::Constraints => edges.div_ceil(wgsl::TILE_SIZE),
+            Column::Joints => joints,
+            Column::Geometry => self.geometry_rows,
+            Column::BodyCommands => self.commands[0],
+            Column::ColliderCommands => self.commands[1],
+            Column::JointCommands => self.commands[2],
+            Column::GeometryEdits => self.edits,
+            Column::Queries => self.queries,
+            Column::Answers => self.answers,
             Column::Impacts => self.impacts,
             Column::Params | Column::Dispatch | Column::Schedule => 1,
             Column::Work => return self.lists().last().map_or(0, |words| words.end),

@@ -3,19 +3,30 @@
 use bytemuck::Zeroable;
 use glam::{Quat, Vec3, Vec4};
 
+use super::{capacity::Layout, joint::JointRecord, registry::BodyRecord};
 use crate::{
-    gpu::shaders::{self as wgsl, BodyCommand, Collider, ColliderCommand, Mass},
-    model::body::{BodyDef, Motion},
+    gpu::shaders::{self as wgsl, BodyCommand, Collider, ColliderCommand, JointCommand, JointTuning, Mass},
+    model::body::Motion,
 };
 
 /// Commands of each kind in one submission. More are split over several.
 pub const BATCH_SIZE: usize = 1024;
 
-/// In call order. Commands to different slots do not affect each other.
+/// In call order. Commands to different slots do not affect each other, except that a new joint
+/// reads its bodies' poses; so those to joints go last, and are flushed before a body is put elsewhere.
 #[derive(Clone, Default)]
 pub struct Commands {
     pub bodies: Vec<BodyCommand>,
     pub colliders: Vec<ColliderCommand>,
+    pub joints: Vec<JointCommand>,
+}
+
+/// How a body begins.
+pub struct Start {
+    pub pose: (Vec3, Quat),
+    pub velocities: [Vec3; 2],
+    /// Besides those that follow from its record.
+    pub flags: u32,
 }
 
 pub fn motion_flags(motion: Motion) -> u32 {
@@ -27,28 +38,36 @@ pub fn motion_flags(motion: Motion) -> u32 {
 }
 
 impl Commands {
-    /// The length of the longer list.
+    /// The length of the longest list.
     pub fn len(&self) -> usize {
-        self.bodies.len().max(self.colliders.len())
+        self.bodies.len().max(self.colliders.len()).max(self.joints.len())
     }
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
+    pub fn needs(&self) -> Layout {
+        let lengths = [self.bodies.len(), self.colliders.len(), self.joints.len()];
+        Layout { commands: lengths.map(|length| (length as u32).next_power_of_two()), ..Layout::default() }
+    }
+
     /// Empties the queue into batches that are sorted by slot, as the kernels expect.
     pub fn take_batches(&mut self) -> Vec<Self> {
-        fn batch_of<T: Clone>(all: &[T], index: usize, slot: impl Fn(&T) -> u32) -> Vec<T> {
-            let mut batch = all.chunks(BATCH_SIZE).nth(index).unwrap_or_default().to_vec();
+        fn batch_of<T: Clone>(all: &[T], index: Option<usize>, slot: impl Fn(&T) -> u32) -> Vec<T> {
+            let mut batch = index.and_then(|index| all.chunks(BATCH_SIZE).nth(index)).unwrap_or_default().to_vec();
             batch.sort_by_key(slot);
             batch
         }
         let all = std::mem::take(self);
-        let batch = |index| Self {
-            bodies: batch_of(&all.bodies, index, |command| command.body),
-            colliders: batch_of(&all.colliders, index, |command| command.slot),
+        let before_joints = all.bodies.len().max(all.colliders.len()).div_ceil(BATCH_SIZE);
+        let first_with_joints = before_joints.saturating_sub(1);
+        let batch = |index: usize| Self {
+            bodies: batch_of(&all.bodies, Some(index), |command| command.body),
+            colliders: batch_of(&all.colliders, Some(index), |command| command.slot),
+            joints: batch_of(&all.joints, index.checked_sub(first_with_joints), |command| command.slot),
         };
-        (0..all.len().div_ceil(BATCH_SIZE)).map(batch).collect()
+        (0..before_joints.max(first_with_joints + all.joints.len().div_ceil(BATCH_SIZE))).map(batch).collect()
     }
 
     fn push(&mut self, kind: u32, body: u32, words: [u32; 2], given: &[Vec4]) {
@@ -56,16 +75,15 @@ impl Commands {
         self.bodies.push(BodyCommand { kind, body, words, values });
     }
 
-    pub fn create(&mut self, body: u32, def: &BodyDef) {
-        let flags = motion_flags(def.motion) | if def.can_sleep { 0 } else { wgsl::BODY_NEVER_SLEEPS };
-        let moves = f32::from(def.motion != Motion::Fixed);
-        let values = [
-            def.position.extend(flags as f32),
-            def.rotation.normalize().into(),
-            def.velocity.extend(0.0) * moves,
-            def.angular_velocity.extend(0.0) * moves,
-        ];
-        self.push(wgsl::COMMAND_CREATE, body, bytemuck::cast(def.id), &values);
+    pub fn create(&mut self, body: u32, record: &BodyRecord, Start { pose, velocities, flags }: Start) {
+        let options = [(!record.can_sleep, wgsl::BODY_NEVER_SLEEPS), (record.report_sleep, wgsl::BODY_REPORTS_SLEEP)];
+        let flags = flags
+            | motion_flags(record.motion)
+            | options.map(|(is_set, flag)| u32::from(is_set) * flag).iter().sum::<u32>();
+        let [linear, angular] =
+            velocities.map(|velocity| velocity.extend(0.0) * f32::from(record.motion != Motion::Fixed));
+        let values = [pose.0.extend(flags as f32), pose.1.into(), linear, angular];
+        self.push(wgsl::COMMAND_CREATE, body, bytemuck::cast(record.id), &values);
     }
 
     /// If `is_change`, the body had a mass before, and its material keeps the velocity it had.
@@ -105,6 +123,35 @@ impl Commands {
 
     pub fn set_motion(&mut self, body: u32, motion: Motion) {
         self.push(wgsl::COMMAND_SET_MOTION, body, [motion_flags(motion), 0], &[]);
+    }
+
+    /// `action` says whether the ends are given in the world or in the bodies' frames.
+    pub fn create_joint(
+        &mut self,
+        slot: u32,
+        record: &JointRecord,
+        ends: [(Vec3, Quat); 2],
+        action: u32,
+        next_step: u64,
+    ) {
+        self.joints.push(JointCommand {
+            tuning: record.tuning(next_step),
+            anchors: ends.map(|(anchor, _)| anchor.extend(0.0).into()),
+            frames: ends.map(|(_, frame)| frame.into()),
+            bodies: record.bodies,
+            action,
+            slot,
+            kind: record.kind(),
+            ..JointCommand::zeroed()
+        });
+    }
+
+    pub fn tune_joint(&mut self, slot: u32, tuning: JointTuning) {
+        self.joints.push(JointCommand { tuning, action: wgsl::JOINT_TUNE, slot, ..JointCommand::zeroed() });
+    }
+
+    pub fn remove_joint(&mut self, slot: u32) {
+        self.joints.push(JointCommand { action: wgsl::JOINT_REMOVE, slot, ..JointCommand::zeroed() });
     }
 
     /// A collider without a body is removed.

@@ -29,6 +29,9 @@ pub struct Forecast {
     /// Idle threads cost time on a software adapter, and next to none on hardware.
     pub is_software: bool,
     pub stress: Stress,
+    /// Answers to expect of a batch of queries with overlaps.
+    pub overlaps: u32,
+    pub last_changes: u32,
 }
 
 /// Contacts, and pairs, to expect per commanded body or collider.
@@ -42,7 +45,25 @@ impl Forecast {
             capacity: Capacity::default(),
             is_software,
             stress: Stress::default(),
+            overlaps: 0,
+            last_changes: 0,
         }
+    }
+
+    /// `commanded` counts the commands that were submitted after that step.
+    pub fn note_step(&mut self, counters: Counters, commanded: u32) {
+        (self.counters, self.commanded) = (counters, commanded);
+    }
+
+    pub fn note_hits(&mut self, hits: u32, queries: u32) {
+        if hits > queries && !self.stress.tight_buffers {
+            self.overlaps = hits.saturating_mul(2).max(self.overlaps / 2);
+        }
+    }
+
+    pub fn changes(&self) -> u32 {
+        let expected = self.last_changes.max(self.last(wgsl::AWAKE_BODIES)).saturating_add(self.commanded);
+        if self.stress.tight_buffers { 0 } else { expected.saturating_add(expected / 4 + 64) }
     }
 
     /// Threads for a kernel that had `last` items and can have `most`.
@@ -83,7 +104,11 @@ impl Forecast {
     }
 
     pub fn contacts_like(&self, last: u32) -> u32 {
-        self.threads(last, self.commanded.saturating_mul(CONTACTS_PER_COMMAND), self.capacity.contacts)
+        self.threads(
+            last,
+            self.commanded.saturating_mul(CONTACTS_PER_COMMAND),
+            self.capacity.contacts + self.capacity.joints,
+        )
     }
 
     pub fn in_colour(&self, colour: u32) -> u32 {

@@ -1,8 +1,11 @@
 //! The world's GPU buffers and their sizes, and the host's record of which slot holds what.
 
 pub mod capacity;
+pub mod collider;
 pub mod commands;
 pub mod forecast;
+pub mod geometry;
+pub mod joint;
 pub mod params;
 pub mod registry;
 pub mod slots;

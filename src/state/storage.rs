@@ -22,7 +22,7 @@ pub struct Storage {
 }
 
 /// Slot 0 and one more.
-const SMALLEST: Capacity = Capacity { bodies: 2, colliders: 2, pairs: 2, contacts: 2 };
+const SMALLEST: Capacity = Capacity { bodies: 2, colliders: 2, pairs: 2, contacts: 2, joints: 1 };
 
 impl Storage {
     pub fn new(gpu: &Gpu, layout: Layout) -> Self {
@@ -40,8 +40,8 @@ impl Storage {
         if layout == self.layout {
             return Ok(());
         }
-        let Capacity { bodies, colliders, pairs, contacts } = layout.capacity;
-        let slots = bodies.max(colliders).max(pairs).max(contacts);
+        let Capacity { bodies, colliders, pairs, contacts, joints } = layout.capacity;
+        let slots = bodies.max(colliders).max(pairs).max(contacts).max(joints);
         if slots > MOST_SLOTS {
             return Err(Error::invalid(
                 what(),
@@ -82,7 +82,7 @@ impl Storage {
             let from = self.buffers.replace(column, new.length_of(column));
             let to = self.buffers.get(column);
             match column {
-                Column::Constraints | Column::BodyCommands | Column::ColliderCommands => {}
+                Column::Constraints | Column::Queries | Column::Answers => {}
                 Column::Work => {
                     encoder.copy_buffer_to_buffer(&from, 0, to, 0, column.info().header);
                     let buckets = Some(wgsl::BUCKETS).filter(|_| new.buckets() == old.buckets());

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::World;
+use super::{World, colliders::check_has_mass};
 use crate::{
     model::{
         body::{BodyDef, Motion},
@@ -10,93 +10,117 @@ use crate::{
         error::{Error, Result},
         handle::BodyHandle,
     },
-    state::registry::BodyRecord,
+    state::{collider::Inherited, commands::Start, registry::BodyRecord},
 };
 
 impl World {
     /// Adds a body.
     pub fn spawn(&mut self, def: BodyDef) -> Result<BodyHandle> {
         def.check()?;
-        if self.registry.by_id.contains_key(&def.id) {
-            return Err(Error::invalid("id", format_args!("{} is already in use", def.id)));
-        }
-        let colliders = self.registry.flatten(&def.shape, &def.material)?;
-        self.check_room(1, colliders.len() as u64, || format!("body {}", def.id))?;
+        self.ledger.registry.check_id_is_free(def.id)?;
+        let BodyDef {
+            id,
+            motion,
+            gravity_scale,
+            lock_rotation,
+            can_sleep,
+            report_sleep,
+            layers,
+            sensor,
+            report_touch,
+            ..
+        } = def;
+        let colliders = self.new_colliders(1, |registry, records| {
+            registry.flatten(
+                &def.shape,
+                Inherited { material: &def.material, layers, sensor, report_touch },
+                records,
+            )?;
+            check_has_mass(motion, records.iter())
+        })?;
 
-        let record = BodyRecord {
-            id: def.id,
-            motion: def.motion,
-            gravity_scale: def.gravity_scale,
+        let registry = &mut self.ledger.registry;
+        let handle = BodyHandle(registry.bodies.insert(BodyRecord {
+            id,
+            motion,
+            gravity_scale,
+            lock_rotation,
+            can_sleep,
+            report_sleep,
             mass: 0.0,
             colliders: Vec::new(),
+            joints: Vec::new(),
+            excluded: 0..0,
+        }));
+        registry.bodies_by_id.insert(id, handle);
+        let start = Start {
+            pose: (def.position, def.rotation.normalize()),
+            velocities: [def.velocity, def.angular_velocity],
+            flags: 0,
         };
-        let handle = BodyHandle(self.registry.bodies.insert(record));
-        self.registry.by_id.insert(def.id, handle);
-        self.commands.create(handle.slot(), &def);
+        self.commands.create(handle.slot(), &registry.bodies[handle.slot()], start);
         self.attach(handle.slot(), colliders, false);
         Ok(handle)
     }
 
-    /// Removes a body. What rested on it wakes. Its id is free again at once.
+    /// Removes a body and its joints. What rested on it wakes. Its id is free again at once.
     pub fn remove(&mut self, body: BodyHandle) -> Result<()> {
-        let slot = self.registry.body_slot(body)?;
+        let slot = self.ledger.registry.body_slot(body)?;
         self.commands.remove(slot);
         self.forget(slot);
         Ok(())
     }
 
-    /// The step from which a slot that is given up now may be used again: once the next step has
-    /// cleared it on the GPU, and that step's reports are in.
-    pub(super) fn reusable_from(&self) -> u64 {
-        self.step + 1 + self.settings.lag_steps()
-    }
-
     /// Drops the host's record of a body.
     pub(super) fn forget(&mut self, slot: u32) {
-        let reusable_from = self.reusable_from();
-        let registry = &mut self.registry;
-        registry.by_id.remove(&registry.bodies[slot].id);
-        for collider in std::mem::take(&mut registry.bodies[slot].colliders) {
-            registry.colliders.remove(collider, reusable_from);
+        for collider in std::mem::take(&mut self.ledger.registry.bodies[slot].colliders) {
+            self.forget_collider(collider);
         }
+        for joint in std::mem::take(&mut self.ledger.registry.bodies[slot].joints) {
+            self.undo_joint(joint);
+        }
+        let reusable_from = self.reusable_from();
+        let registry = &mut self.ledger.registry;
+        registry.bodies_by_id.remove(&registry.bodies[slot].id);
         registry.bodies.remove(slot, reusable_from);
-        registry.revision += 1;
     }
 
     /// The body with your id `id`.
     pub fn find(&self, id: u64) -> Option<BodyHandle> {
-        self.registry.by_id.get(&id).copied()
+        self.ledger.registry.bodies_by_id.get(&id).copied()
     }
 
     /// Whether the handle is still good. That of a body which left the world goes stale after the lag.
     pub fn contains(&self, body: BodyHandle) -> bool {
-        self.registry.bodies.contains(body.0)
+        self.ledger.registry.bodies.contains(body.0)
     }
 
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
-        self.registry.bodies.len()
+        self.ledger.registry.bodies.len()
     }
 
     /// Your id for the body.
     pub fn id(&self, body: BodyHandle) -> Result<u64> {
-        Ok(self.registry.bodies[self.registry.body_slot(body)?].id)
+        Ok(self.ledger.registry.bodies[self.ledger.registry.body_slot(body)?].id)
     }
 
     /// The body's mass, in kg.
     pub fn mass(&self, body: BodyHandle) -> Result<f32> {
-        Ok(self.registry.bodies[self.registry.body_slot(body)?].mass)
+        Ok(self.ledger.registry.bodies[self.ledger.registry.body_slot(body)?].mass)
     }
 
     /// What moves the body.
     pub fn motion(&self, body: BodyHandle) -> Result<Motion> {
-        Ok(self.registry.bodies[self.registry.body_slot(body)?].motion)
+        Ok(self.ledger.registry.bodies[self.ledger.registry.body_slot(body)?].motion)
     }
 
     /// Makes a body dynamic, fixed or kinematic.
     pub fn set_motion(&mut self, body: BodyHandle, motion: Motion) -> Result<()> {
-        let slot = self.registry.body_slot(body)?;
-        if std::mem::replace(&mut self.registry.bodies[slot].motion, motion) != motion {
+        let slot = self.ledger.registry.body_slot(body)?;
+        let registry = &self.ledger.registry;
+        check_has_mass(motion, registry.bodies[slot].colliders.iter().map(|&collider| &registry.colliders[collider]))?;
+        if std::mem::replace(&mut self.ledger.registry.bodies[slot].motion, motion) != motion {
             self.commands.set_motion(slot, motion);
             self.rewrite_colliders(slot);
         }
@@ -105,7 +129,11 @@ impl World {
 
     /// Puts a body somewhere else at once. It keeps its velocity, and pushes nothing on the way.
     pub fn set_pose(&mut self, body: BodyHandle, position: Vec3, rotation: Quat) -> Result<()> {
-        self.commands.set_pose(self.registry.body_slot(body)?, check::pose(position, rotation)?);
+        let (slot, pose) = (self.ledger.registry.body_slot(body)?, check::pose(position, rotation)?);
+        if self.commands.joints.iter().any(|command| command.bodies.contains(&slot)) {
+            self.flush();
+        }
+        self.commands.set_pose(slot, pose);
         Ok(())
     }
 
@@ -158,18 +186,18 @@ impl World {
     /// Pushes a dynamic body at its centre of mass with the impulse of a force, in N, over one step.
     pub fn apply_force(&mut self, body: BodyHandle, force: Vec3) -> Result<()> {
         check::vector("force", force, check::STRONGEST)?;
-        self.apply_impulse(body, force * self.settings.step_time())
+        self.apply_impulse(body, force * self.ledger.settings.step_time())
     }
 
     /// Wakes a body, and the sleepers around it.
     pub fn wake(&mut self, body: BodyHandle) -> Result<()> {
-        self.commands.wake(self.registry.body_slot(body)?);
+        self.commands.wake(self.ledger.registry.body_slot(body)?);
         Ok(())
     }
 
     fn slot_if(&self, body: BodyHandle, allowed: &[Motion]) -> Result<u32> {
-        let slot = self.registry.body_slot(body)?;
-        let BodyRecord { id, motion, .. } = self.registry.bodies[slot];
+        let slot = self.ledger.registry.body_slot(body)?;
+        let BodyRecord { id, motion, .. } = self.ledger.registry.bodies[slot];
         if allowed.contains(&motion) {
             return Ok(slot);
         }

@@ -1,4 +1,4 @@
-//! Changes which colliders a body has.
+//! Changes which colliders a body has, and what they collide with.
 
 use bytemuck::Zeroable;
 
@@ -6,70 +6,128 @@ use super::World;
 use crate::{
     gpu::shaders::Collider,
     model::{
+        body::{Layers, Motion},
         error::{Error, Result},
         handle::{BodyHandle, ColliderHandle},
         material::MaterialRef,
         shape::ColliderDef,
     },
-    state::registry::ColliderRecord,
+    state::{
+        collider::{ColliderRecord, Inherited},
+        registry::Registry,
+    },
 };
+
+/// Meshes and heightfields have no mass.
+pub(super) fn check_has_mass<'a>(
+    motion: Motion,
+    mut colliders: impl Iterator<Item = &'a ColliderRecord>,
+) -> Result<()> {
+    if motion == Motion::Dynamic && colliders.all(|collider| collider.is_surface) {
+        let problem =
+            "a mesh or heightfield has no mass, so its body cannot be dynamic; make it fixed, or use `concave`";
+        return Err(Error::invalid("motion", problem));
+    }
+    Ok(())
+}
 
 impl World {
     /// The colliders of a body, in the order in which they were added.
     pub fn colliders(&self, body: BodyHandle) -> Result<Vec<ColliderHandle>> {
-        let slots = &self.registry.bodies[self.registry.body_slot(body)?].colliders;
-        Ok(slots.iter().map(|&slot| ColliderHandle(self.registry.colliders.key_of(slot))).collect())
+        let registry = &self.ledger.registry;
+        let slots = &registry.bodies[registry.body_slot(body)?].colliders;
+        Ok(slots.iter().map(|&slot| ColliderHandle(registry.colliders.key_of(slot))).collect())
     }
 
     /// Adds a shape to a body, whose mass, centre of mass and inertia follow. Returns one handle per
-    /// collider that the shape makes. Without a material, it is made of what the body's first collider is.
+    /// collider that the shape makes. What the definition leaves open is as on the body's first collider.
     pub fn add_collider(&mut self, body: BodyHandle, def: ColliderDef) -> Result<Vec<ColliderHandle>> {
-        let slot = self.registry.body_slot(body)?;
+        let registry = &self.ledger.registry;
+        let slot = registry.body_slot(body)?;
         def.check()?;
-        let first = &self.registry.colliders[self.registry.bodies[slot].colliders[0]];
-        let inherited = || first.material_name.clone().map_or(first.material.into(), MaterialRef::Named);
-        let records = self.registry.flatten(&def.shape, &def.material.unwrap_or_else(inherited))?;
-        self.check_room(0, records.len() as u64, || "the new collider".to_owned())?;
-
-        let known = self.registry.bodies[slot].colliders.len();
-        let placed = records.into_iter().map(|record| record.placed(def.position, def.rotation.normalize()));
-        self.attach(slot, placed.collect(), true);
+        let known = registry.bodies[slot].colliders.len();
+        let first = registry.colliders[registry.bodies[slot].colliders[0]].clone();
+        let material = &first.material_name.map_or(first.material.into(), MaterialRef::Named);
+        let inherited =
+            Inherited { material, layers: first.layers, sensor: first.sensor, report_touch: first.report_touch };
+        let records = self.new_colliders(0, |registry, records| registry.flatten_part(&def, inherited, records))?;
+        self.attach(slot, records, true);
         Ok(self.colliders(body)?.split_off(known))
+    }
+
+    /// The records that `flatten` makes, if it succeeds and they fit along with that many more `bodies`.
+    pub(super) fn new_colliders(
+        &mut self,
+        bodies: u64,
+        flatten: impl FnOnce(&mut Registry, &mut Vec<ColliderRecord>) -> Result<()>,
+    ) -> Result<Vec<ColliderRecord>> {
+        let mut records = Vec::new();
+        let made = flatten(&mut self.ledger.registry, &mut records);
+        let fits = made.and_then(|()| {
+            self.check_room(self.needs(bodies, records.len() as u64, 0), || "the new colliders".to_owned())
+        });
+        fits.inspect_err(|_| self.ledger.registry.discard(&records)).map(|()| records)
     }
 
     /// Takes a collider off its body, whose mass, centre of mass and inertia follow.
     pub fn remove_collider(&mut self, collider: ColliderHandle) -> Result<()> {
-        let slot = self.registry.collider_slot(collider)?;
-        let body = self.registry.colliders[slot].body;
-        let record = &mut self.registry.bodies[body];
-        if record.colliders.len() == 1 {
-            let problem = format_args!("is the last one of body {}; remove the body instead", record.id);
+        let registry = &self.ledger.registry;
+        let slot = registry.collider_slot(collider)?;
+        let body = registry.colliders[slot].body;
+        let record = &registry.bodies[body];
+        let is_character = record.joints.first().is_some_and(|&joint| registry.joints[joint].def().is_none());
+        if record.colliders[0] == slot && (record.colliders.len() == 1 || is_character) {
+            let problem =
+                format_args!("is the last one of body {}, or its capsule; remove the body instead", record.id);
             return Err(Error::invalid("collider", problem));
         }
-        record.colliders.retain(|&other| other != slot);
-        self.registry.colliders.remove(slot, self.reusable_from());
+        let kept: Vec<u32> = record.colliders.iter().copied().filter(|&other| other != slot).collect();
+        check_has_mass(record.motion, kept.iter().map(|&slot| &registry.colliders[slot]))?;
+
+        self.ledger.registry.bodies[body].colliders = kept;
+        self.forget_collider(slot);
         self.commands.write_collider(slot, Collider::zeroed());
         self.attach(body, Vec::new(), true);
         Ok(())
     }
 
+    /// Puts all of a body's colliders on other layers.
+    pub fn set_layers(&mut self, body: BodyHandle, layers: Layers) -> Result<()> {
+        let registry = &mut self.ledger.registry;
+        let slot = registry.body_slot(body)?;
+        registry.bodies[slot].colliders.iter().for_each(|&collider| registry.colliders[collider].layers = layers);
+        self.rewrite_colliders(slot);
+        Ok(())
+    }
+
+    pub(super) fn forget_collider(&mut self, slot: u32) {
+        let reusable_from = self.reusable_from();
+        let registry = &mut self.ledger.registry;
+        registry.colliders[slot].form.release(&mut registry.geometry, reusable_from);
+        registry.colliders.remove(slot, reusable_from);
+        registry.revision += 1;
+    }
+
     /// Adds colliders to a body and weighs it. If `is_change`, it had a mass before.
     pub(super) fn attach(&mut self, body: u32, colliders: Vec<ColliderRecord>, is_change: bool) {
-        let registry = &mut self.registry;
+        let registry = &mut self.ledger.registry;
         for record in colliders {
-            registry.has_bounce |= record.material.restitution > 0.0;
+            registry.note_features(&record);
             let slot = registry.colliders.insert(ColliderRecord { body, ..record }).slot;
             registry.bodies[body].colliders.push(slot);
-            self.commands.write_collider(slot, registry.colliders[slot].to_gpu());
+            self.commands.write_collider(slot, registry.gpu_collider(slot));
         }
         registry.revision += 1;
         self.commands.set_mass(body, &registry.weigh(body), is_change);
     }
 
-    /// Sends a body's colliders again, so that their pairs are found anew.
+    /// Sends a body's colliders again, so that their pairs are found anew, and wakes it.
     pub(super) fn rewrite_colliders(&mut self, body: u32) {
-        for &slot in &self.registry.bodies[body].colliders {
-            self.commands.write_collider(slot, self.registry.colliders[slot].to_gpu());
-        }
+        let registry = &self.ledger.registry;
+        registry.bodies[body]
+            .colliders
+            .iter()
+            .for_each(|&slot| self.commands.write_collider(slot, registry.gpu_collider(slot)));
+        self.commands.wake(body);
     }
 }

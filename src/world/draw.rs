@@ -1,5 +1,7 @@
 //! Lets a host draw straight from the engine's buffers.
 
+use glam::Vec3;
+
 use super::World;
 use crate::{
     gpu::shaders::{Column, DRAW_BINDINGS, DRAW_SOURCE},
@@ -33,8 +35,16 @@ pub struct ColliderInfo<'a> {
     pub handle: ColliderHandle,
     /// Your id for its body.
     pub id: u64,
-    /// Never a compound.
+    /// Never a compound or a concave mesh: those are listed as their parts.
     pub shape: &'a Shape,
+    /// The middle of the shape's bounding box, in the shape's own frame. That is where `riprap_instance` is.
+    pub centre: Vec3,
+    /// Those of that box. A heightfield's leave room for edits.
+    pub half_extents: Vec3,
+    /// Equal for colliders with the same hull or mesh; `None` for shapes that only have sizes.
+    pub geometry: Option<u64>,
+    /// Whether it is a sensor.
+    pub sensor: bool,
 }
 
 impl DrawBuffers {
@@ -81,7 +91,7 @@ impl World {
         let buffer = |column| storage.buffers.get(column).clone();
         DrawBuffers {
             generation: storage.generation,
-            collider_slots: self.registry.colliders.extent(),
+            collider_slots: self.ledger.registry.colliders.extent(),
             poses: buffer(Column::Poses),
             previous_poses: buffer(Column::PreviousPoses),
             ids: buffer(Column::BodyIds),
@@ -91,17 +101,21 @@ impl World {
 
     /// Every collider, in order of slot.
     pub fn all_colliders(&self) -> impl Iterator<Item = ColliderInfo<'_>> {
-        let registry = &self.registry;
+        let registry = &self.ledger.registry;
         let colliders = registry.colliders.iter();
         colliders.map(|(key, record)| ColliderInfo {
             handle: ColliderHandle(key),
             id: registry.bodies[record.body].id,
-            shape: &record.shape,
+            shape: record.form.shape(&registry.geometry),
+            centre: record.form.outline(&registry.geometry).0,
+            half_extents: record.form.outline(&registry.geometry).1,
+            geometry: record.geometry_key(),
+            sensor: record.sensor,
         })
     }
 
-    /// Changes whenever [`all_colliders`](Self::all_colliders) does.
+    /// Changes whenever [`all_colliders`](Self::all_colliders) does, and when terrain is edited.
     pub fn collider_revision(&self) -> u64 {
-        self.registry.revision
+        self.ledger.registry.revision
     }
 }

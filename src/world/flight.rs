@@ -1,84 +1,33 @@
 //! The submissions that the GPU has not yet confirmed.
 //!
-//! A step that would overflow a buffer halts the GPU, which then skips all that is queued behind it.
+//! A job that would overflow a buffer halts the GPU, which then skips all that is queued behind it.
 //! Each job is kept until it is confirmed, so that the host can grow the buffer and submit it again.
 
-use std::{
-    collections::VecDeque,
-    mem::offset_of,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, mem::offset_of, time::Instant};
 
+use super::job::{COUNTERS, Cost, IMPACTS, ITEMS, Job, Outcome, Stepped, TICKS, Task};
 use crate::{
     gpu::{
         context::Gpu,
         frame::Frame,
         readback::{Readback, Staging},
-        shaders::{self as wgsl, Column, Counters, Params},
+        shaders::{self as wgsl, Column, Counters},
         timing::{self, Timer, Timing},
     },
-    model::{error::Result, settings::Settings},
-    passes::{capacity, commands, reports::Reports},
-    state::{
-        capacity::{Capacity, Layout},
-        commands::Commands,
-        forecast::Forecast,
-        params,
-        storage::Storage,
-    },
-    step::{self, Plan},
+    model::error::Result,
+    passes::{capacity, reports::Reports},
+    state::{capacity::Layout, commands::Commands, forecast::Forecast, storage::Storage},
 };
-
-/// Words of notices that a read-back has room for at first.
-const FIRST_NOTICE_WINDOW: u32 = 4096;
-
-// The parts of a step's read-back.
-const COUNTERS: usize = 0;
-const NOTICES: usize = 1;
-const IMPACTS: usize = 2;
-const TICKS: usize = 3;
-
-/// What follows a job's commands.
-#[derive(Clone, Copy)]
-pub enum Task {
-    Nothing,
-    Step(Plan),
-    /// Reads the reports of a step that has run, but had more than its read-back had room for.
-    Reread,
-}
-
-pub struct Job {
-    pub commands: Commands,
-    pub task: Task,
-    /// The step that it runs, or that comes next.
-    pub step: u64,
-    pub settings: Settings,
-    /// The body and collider slots in use.
-    pub slots: Capacity,
-}
 
 struct Submitted {
     job: Job,
     commanded: u32,
     readback: Option<Readback>,
+    /// The layout that the read-back was copied from.
+    layout: Layout,
     overlooked: u32,
     cost: Cost,
     labels: Vec<&'static str>,
-}
-
-#[derive(Clone, Default)]
-pub struct Cost {
-    pub dispatches: u32,
-    pub cpu_time: Duration,
-    pub gpu_times: Vec<(&'static str, Duration)>,
-}
-
-/// A step that has run.
-pub struct Outcome {
-    pub step: u64,
-    pub settings: Settings,
-    pub reports: Reports,
-    pub cost: Cost,
 }
 
 pub struct Flight {
@@ -89,11 +38,8 @@ pub struct Flight {
     pub budget: u64,
     /// How often jobs had to be submitted again.
     pub replays: u64,
-    /// Whether commands have been submitted since the last step.
-    pub after_commands: bool,
     jobs: VecDeque<Submitted>,
     timer: Option<Timer>,
-    notice_window: u32,
 }
 
 impl Flight {
@@ -104,10 +50,8 @@ impl Flight {
             forecast: Forecast::new(gpu.is_software()),
             budget,
             replays: 0,
-            after_commands: false,
             jobs: VecDeque::new(),
             timer: None,
-            notice_window: FIRST_NOTICE_WINDOW,
         }
     }
 
@@ -117,12 +61,20 @@ impl Flight {
 
     /// The first step that is not confirmed, if any is in flight.
     pub fn oldest_step(&self) -> Option<u64> {
-        self.jobs.iter().find(|submitted| submitted.readback.is_some()).map(|submitted| submitted.job.step)
+        self.jobs.iter().find(|submitted| submitted.job.is_step()).map(|submitted| submitted.job.step)
     }
 
+    pub fn make_room(&mut self, needed: Layout) {
+        let roomy = if self.forecast.stress.tight_buffers {
+            needed
+        } else {
+            capacity::with_headroom(needed, self.storage.layout)
+        };
+        self.storage.grow_towards(needed, roomy, self.budget);
+    }
+
+    /// The buffers must have room for the job's needs.
     pub fn submit(&mut self, job: Job) {
-        let commands = (job.commands.len() as u32).next_power_of_two();
-        self.make_room(Layout { capacity: job.slots, commands, impacts: job.settings.impact_budget });
         let commanded = job.commands.len() as u32;
         self.forecast.commanded += commanded;
         let submitted = self.send(job, commanded);
@@ -130,84 +82,36 @@ impl Flight {
         self.drop_confirmed_commands();
     }
 
-    fn make_room(&mut self, needed: Layout) {
-        let capacity = match self.forecast.stress.tight_buffers {
-            true => needed.capacity,
-            false => capacity::with_headroom(needed.capacity, self.storage.layout.capacity),
-        };
-        self.storage.grow_towards(needed, Layout { capacity, ..needed }, self.budget);
-    }
-
-    /// Only a step can halt the GPU, so commands with no step ahead of them are sure to apply.
+    /// A job without a read-back cannot halt the GPU, so with none ahead of it, it is sure to apply.
     fn drop_confirmed_commands(&mut self) {
-        while self.jobs.front().is_some_and(|submitted| submitted.readback.is_none()) {
-            self.jobs.pop_front();
-        }
-    }
-
-    fn params_for(&self, job: &Job) -> Params {
-        let layout = &self.storage.layout;
-        let notices = layout.lists()[wgsl::NOTICES as usize].clone();
-        let window = if self.forecast.stress.tight_buffers && !matches!(job.task, Task::Reread) {
-            0
-        } else {
-            self.notice_window
-        };
-        Params {
-            body_slots: job.slots.bodies,
-            collider_slots: job.slots.colliders,
-            body_commands: job.commands.bodies.len() as u32,
-            collider_commands: job.commands.colliders.len() as u32,
-            notice_window: window.min((notices.end - notices.start) as u32),
-            shuffle: self.forecast.stress.shuffle.into(),
-            ..params::for_step(layout, &job.settings, job.step)
-        }
+        while self.jobs.pop_front_if(|submitted| submitted.readback.is_none()).is_some() {}
     }
 
     fn send(&mut self, job: Job, commanded: u32) -> Submitted {
         let started = Instant::now();
-        self.forecast.capacity = self.storage.layout.capacity;
-        let params = self.params_for(&job);
-        let (buffers, gpu) = (&self.storage.buffers, self.storage.gpu());
-        buffers.write(Column::Params, 0, &[params]);
-        buffers.write(Column::BodyCommands, 0, &job.commands.bodies);
-        buffers.write(Column::ColliderCommands, 0, &job.commands.colliders);
+        let (storage, gpu) = (&self.storage, self.storage.gpu());
+        self.forecast.capacity = storage.layout.capacity;
+        let params = job.upload(storage, &self.forecast);
 
-        let mut timer = self.timer.as_mut().filter(|_| matches!(job.task, Task::Step(_)));
-        let mut frame = Frame::new(buffers, timer.as_deref_mut());
-        frame.most_groups =
-            self.forecast.stress.most_workgroups.map_or(frame.most_groups, |most| most.clamp(1, frame.most_groups));
-        commands::apply(&mut frame, &params);
-        if let Task::Step(plan) = job.task {
-            step::record(&mut frame, &self.forecast, &params, plan);
-        }
+        let mut timer = self.timer.as_mut().filter(|_| matches!(job.task, Task::Step));
+        let mut frame = Frame::new(&storage.buffers, timer.as_deref_mut());
+        frame.most_groups = self.forecast.stress.most_workgroups.unwrap_or(u32::MAX).clamp(1, frame.most_groups);
+        job.record(&mut frame, &self.forecast, &params);
         let dispatches = frame.dispatches;
         let mut encoder = frame.into_encoder();
 
-        let mut labels = Vec::new();
-        let readback = if matches!(job.task, Task::Nothing) {
-            gpu.queue().submit([encoder.finish()]);
-            None
-        } else {
-            let (work, impacts) = (buffers.get(Column::Work), buffers.get(Column::Impacts));
-            let notices = self.storage.layout.list_bytes(wgsl::NOTICES).start;
-            let mut sources = vec![
-                (work, 0..size_of::<Counters>() as u64),
-                (work, notices..notices + 4 * u64::from(params.notice_window)),
-                (impacts, 0..impacts.size()),
-            ];
-            if let Some(timer) = timer {
-                let (spans, ticks, length) = timer.resolve(&mut encoder);
-                labels = spans;
-                sources.push((ticks, 0..length));
-            }
-            Some(self.staging.submit(gpu, encoder, &sources))
-        };
+        let mut sources = job.sources(storage, &params);
+        let labels = timer.map_or(Vec::new(), |timer| {
+            let (labels, ticks, length) = timer.resolve(&mut encoder);
+            sources.push((ticks, 0..length));
+            labels
+        });
+        let readback = Some(self.staging.submit(gpu, encoder, &sources)).filter(|_| !sources.is_empty());
         let cost = Cost { dispatches, cpu_time: started.elapsed(), gpu_times: Vec::new() };
-        Submitted { job, commanded, readback, overlooked: 0, cost, labels }
+        Submitted { job, commanded, readback, layout: storage.layout, overlooked: 0, cost, labels }
     }
 
-    /// The oldest step's outcome, if it is in. With `wait`, `None` means that nothing is in flight.
+    /// The oldest job's outcome, if it is in. With `wait`, `None` means that nothing is in flight.
     pub fn receive(&mut self, wait: bool) -> Result<Option<Outcome>> {
         loop {
             let Some(oldest) = self.jobs.front_mut() else { return Ok(None) };
@@ -218,65 +122,68 @@ impl Flight {
                 oldest.overlooked += u32::from(readback.has_arrived());
                 return Ok(None);
             }
-
-            let counters = readback.all::<Counters>(COUNTERS)?[0];
-            let notice_words = counters.lengths[wgsl::NOTICES as usize];
-            let needed = Layout { capacity: capacity::demand(&counters), ..Layout::default() };
-            self.notice_window = self.notice_window.max(notice_words.saturating_mul(2));
-            match (counters.halt, oldest.job.task) {
-                (wgsl::HALT_OVERFLOW, _) => {
-                    let step = oldest.job.step;
-                    self.storage.check(needed, self.budget, || format!("the contacts of step {step}"))?;
-                    self.make_room(needed);
-                    self.replay(false);
-                }
-                (wgsl::HALT_UNREAD, Task::Step(_)) => {
-                    oldest.job.task = Task::Reread;
-                    self.replay(true);
-                }
-                _ => {
-                    let outcome = self.confirm(counters)?;
-                    self.make_room(needed);
-                    return Ok(outcome);
-                }
+            if matches!(oldest.job.task, Task::Save) {
+                return Ok(self.confirm().and_then(|saved| Some(Outcome::Saved(saved.layout, saved.readback?))));
             }
+            let counters = readback.all::<Counters>(COUNTERS)?[0];
+            if counters.halt == 0 {
+                return self.outcome(counters);
+            }
+            self.lift_halt(&counters)?;
         }
     }
 
-    fn confirm(&mut self, counters: Counters) -> Result<Option<Outcome>> {
-        let Some(Submitted { job, readback: Some(readback), mut cost, labels, .. }) = self.jobs.pop_front() else {
+    fn confirm(&mut self) -> Option<Submitted> {
+        let oldest = self.jobs.pop_front();
+        self.drop_confirmed_commands();
+        oldest
+    }
+
+    fn outcome(&mut self, counters: Counters) -> Result<Option<Outcome>> {
+        let Some(Submitted { job, readback: Some(readback), mut cost, labels, .. }) = self.confirm() else {
             return Ok(None);
         };
-        let notices = counters.lengths[wgsl::NOTICES as usize] / wgsl::NOTICE_WORDS;
-        let mut reports = Reports {
-            counters,
-            notices: readback.first(NOTICES, notices as usize)?,
-            impacts: readback.first(IMPACTS, counters.impacts as usize)?,
+        let length = |list: u32| counters.lengths[list as usize] as usize;
+        let outcome = if job.is_step() {
+            let notices = readback.first(ITEMS, length(wgsl::NOTICES) / wgsl::NOTICE_WORDS as usize)?;
+            let reports = Reports::new(counters, notices, readback.first(IMPACTS, counters.impacts as usize)?);
+            if !labels.is_empty() {
+                cost.gpu_times = timing::durations(self.storage.gpu(), &labels, &readback.all(TICKS)?);
+            }
+            self.forecast.note_step(counters, self.jobs.iter().map(|submitted| submitted.commanded).sum());
+            self.make_room(capacity::demand(&counters));
+            Outcome::Stepped(Box::new(Stepped { step: job.step, settings: job.settings, reports, cost }))
+        } else {
+            Outcome::Answered(readback.first(ITEMS, length(wgsl::ANSWERS))?)
         };
-        reports.sort();
-        if !labels.is_empty() {
-            cost.gpu_times = timing::durations(self.storage.gpu(), &labels, &readback.all(TICKS)?);
-        }
         self.staging.recycle(readback);
-        self.forecast.counters = counters;
-        self.forecast.commanded = self.jobs.iter().map(|submitted| submitted.commanded).sum();
-        self.drop_confirmed_commands();
-        Ok(Some(Outcome { step: job.step, settings: job.settings, reports, cost }))
+        Ok(Some(outcome))
     }
 
-    /// Lifts the halt and submits every job again. The oldest one's commands have been applied.
-    fn replay(&mut self, is_reread: bool) {
+    /// Gives the oldest job the room that it lacked, and submits it and those behind it again.
+    fn lift_halt(&mut self, counters: &Counters) -> Result<()> {
+        let job = &mut self.jobs[0].job;
+        let (needed, what) = if counters.halt == wgsl::HALT_UNREAD {
+            (job.task, job.window) = (Task::Reread, counters.lengths[wgsl::NOTICES as usize]);
+            (Layout::default(), String::new())
+        } else if job.is_step() {
+            (capacity::demand(counters), format!("the contacts of step {}", job.step))
+        } else {
+            job.window = counters.lengths[wgsl::ANSWERS as usize];
+            (Layout { answers: job.window, ..Layout::default() }, format!("{} answers", job.window))
+        };
+        // Its commands came before the halt, and have been applied.
+        job.commands = Commands::default();
+        self.storage.check(needed, self.budget, || what.clone())?;
+        self.make_room(needed);
+
         self.replays += 1;
         self.storage.buffers.write(Column::Work, offset_of!(Counters, halt) as u64, &[0_u32]);
-        for (index, mut old) in std::mem::take(&mut self.jobs).into_iter().enumerate() {
-            if index == 0 {
-                old.job.commands = Commands::default();
-            }
-            let mut new = self.send(old.job, old.commanded);
-            if index == 0 && is_reread {
-                new.cost = old.cost;
-            }
-            self.jobs.push_back(new);
+        for old in std::mem::take(&mut self.jobs) {
+            let new = self.send(old.job, old.commanded);
+            let cost = if matches!(new.job.task, Task::Reread) { old.cost } else { new.cost };
+            self.jobs.push_back(Submitted { cost, ..new });
         }
+        Ok(())
     }
 }

@@ -1,25 +1,34 @@
 //! The public facade: commands in, reports out.
 
 mod bodies;
+mod characters;
 mod colliders;
 mod draw;
 mod flight;
+mod job;
+mod joints;
+mod ledger;
 mod read;
+mod requests;
+mod restore;
+mod save;
 mod stats;
 mod stepping;
+mod terrain;
 
 use std::{collections::VecDeque, fmt, sync::Arc};
 
 pub use self::{
     draw::{ColliderInfo, DrawBuffers},
+    requests::Pending,
+    save::{SAVE_VERSION, Snapshot},
     stats::Stats,
 };
-use self::{flight::Flight, stepping::Aftermath};
+use self::{flight::Flight, ledger::Ledger, requests::Request};
 use crate::{
     gpu::{context::Gpu, timing::Timing},
     model::{
         error::{Result, Within},
-        event::Event,
         material::Material,
         settings::Settings,
     },
@@ -27,7 +36,6 @@ use crate::{
         capacity::{Capacity, Layout},
         commands::Commands,
         forecast::Stress,
-        registry::Registry,
     },
 };
 
@@ -36,17 +44,12 @@ use crate::{
 /// Commands such as [`spawn`](Self::spawn) apply once, in call order, before the next step or read.
 /// Only calls whose names end in `_blocking` wait for the GPU.
 pub struct World {
-    settings: Settings,
-    registry: Registry,
+    ledger: Ledger,
     commands: Commands,
+    /// Whether anything has been submitted since the last step that may have woken bodies.
+    after_commands: bool,
     flight: Flight,
-    /// Steps submitted so far.
-    step: u64,
-    /// Time that `advance` has been given but not yet stepped, in s.
-    unspent_time: f64,
-    /// What steps have asked of the host, until their lag has passed.
-    aftermaths: VecDeque<Aftermath>,
-    events: Vec<Event>,
+    requests: VecDeque<Request>,
     stats: Stats,
 }
 
@@ -64,15 +67,14 @@ impl World {
     /// A world that shares a device and its compiled pipelines with others.
     pub fn on(gpu: &Gpu, settings: Settings) -> Result<Self> {
         settings.check().within("settings")?;
+        let mut ledger = Ledger::default();
+        ledger.settings = settings;
         Ok(Self {
-            settings,
-            registry: Registry::default(),
+            ledger,
             commands: Commands::default(),
+            after_commands: false,
             flight: Flight::new(gpu, settings.memory_budget()),
-            step: 0,
-            unspent_time: 0.0,
-            aftermaths: VecDeque::new(),
-            events: Vec::new(),
+            requests: VecDeque::new(),
             stats: Stats::default(),
         })
     }
@@ -84,7 +86,7 @@ impl World {
 
     /// The current settings.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.ledger.settings
     }
 
     /// Changes the settings from the next step on. A change of gravity, step rate or sleep wakes every body.
@@ -92,10 +94,10 @@ impl World {
         settings.check().within("settings")?;
         // Queued commands were given under the old step rate.
         self.flush();
-        let old = std::mem::replace(&mut self.settings, settings);
+        let old = std::mem::replace(&mut self.ledger.settings, settings);
         self.flight.budget = settings.memory_budget();
         if (old.gravity, old.hz, old.sleep) != (settings.gravity, settings.hz, settings.sleep) {
-            self.registry.bodies.iter().for_each(|(key, _)| self.commands.wake(key.slot));
+            self.ledger.registry.bodies.iter().for_each(|(key, _)| self.commands.wake(key.slot));
         }
         Ok(())
     }
@@ -103,26 +105,34 @@ impl World {
     /// Adds a named material, or replaces one. Bodies that exist keep what they were made of.
     pub fn add_material(&mut self, name: impl Into<Arc<str>>, material: Material) -> Result<()> {
         material.check()?;
-        self.registry.materials.insert(name.into(), material);
+        self.ledger.registry.materials.insert(name.into(), material);
         Ok(())
     }
 
     /// Grows the buffers now, so that they need not later.
     pub fn reserve(&mut self, capacity: Capacity) -> Result<()> {
         let wanted = Layout { capacity, ..Layout::default() };
-        self.flight.storage.check(wanted, self.flight.budget, || "the reserved capacity".to_owned())?;
+        self.check_room(wanted, || "the reserved capacity".to_owned())?;
         self.flight.storage.grow(wanted);
         Ok(())
     }
 
-    /// Whether this many more bodies and colliders would fit. `what` names them in the error.
-    pub(crate) fn check_room(&self, bodies: u64, colliders: u64, what: impl Fn() -> String) -> Result<()> {
+    /// The room that the world needs with this many more bodies, colliders and joints.
+    pub(crate) fn needs(&self, bodies: u64, colliders: u64, joints: u64) -> Layout {
+        let registry = &self.ledger.registry;
         let capacity = Capacity {
-            bodies: self.registry.bodies.extent_after(bodies),
-            colliders: self.registry.colliders.extent_after(colliders),
+            bodies: registry.bodies.extent_after(bodies),
+            colliders: registry.colliders.extent_after(colliders),
+            joints: registry.joints.extent_after(joints),
             ..Capacity::default()
         };
-        self.flight.storage.check(Layout { capacity, ..Layout::default() }, self.flight.budget, what)
+        let (features, geometry_rows) = (registry.features, registry.geometry.arena.extent());
+        Layout { capacity, features, geometry_rows, impacts: self.settings().impact_budget, ..Layout::default() }
+    }
+
+    /// Whether the buffers could grow to `needs` as well. `what` names that in the error.
+    pub(crate) fn check_room(&self, needs: Layout, what: impl Fn() -> String) -> Result<()> {
+        self.flight.storage.check(self.needs(0, 0, 0).max(needs), self.flight.budget, what)
     }
 
     /// Measures the GPU time of the steps that follow; see [`Stats::gpu_times`].
@@ -140,7 +150,7 @@ impl fmt::Debug for World {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter
             .debug_struct("World")
-            .field("step", &self.step)
+            .field("step", &self.ledger.step)
             .field("bodies", &self.body_count())
             .finish_non_exhaustive()
     }

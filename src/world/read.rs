@@ -14,34 +14,36 @@ use crate::{
     model::{
         body::{BodyState, Contact},
         error::{Error, Result},
-        handle::BodyHandle,
+        handle::{BodyHandle, JointHandle},
+        joint::JointState,
     },
 };
 
 impl World {
     /// The state of every body after all commands and steps so far, in order of id.
     pub fn bodies_blocking(&mut self) -> Result<Vec<BodyState>> {
-        let mut states = self.states_blocking(1..self.registry.bodies.extent())?;
+        let mut states = self.states_blocking(1..self.ledger.registry.bodies.extent())?;
         states.sort_unstable_by_key(|state| state.id);
         Ok(states)
     }
 
     /// The state of one body after all commands and steps so far.
     pub fn body_blocking(&mut self, body: BodyHandle) -> Result<BodyState> {
-        let slot = self.registry.body_slot(body)?;
+        let slot = self.ledger.registry.body_slot(body)?;
         self.states_blocking(slot..slot + 1)?.pop().ok_or(Error::StaleHandle("body"))
     }
 
-    /// A hash of the step count and of every body's state. Equal runs have equal hashes.
+    /// A hash of the step count and of every body's and joint's state. Equal runs have equal hashes.
     pub fn hash_blocking(&mut self) -> Result<u64> {
         let mut hasher = Xxh3::new();
-        hasher.update(&self.step.to_le_bytes());
+        hasher.update(&self.ledger.step.to_le_bytes());
         for state in self.bodies_blocking()? {
             hasher.update(&state.id.to_le_bytes());
             hasher.update(bytemuck::bytes_of(&[state.position, state.velocity, state.angular_velocity]));
             hasher.update(bytemuck::bytes_of(&state.rotation));
             hasher.update(bytemuck::bytes_of(&[state.mass, f32::from(state.asleep)]));
         }
+        self.joints_blocking()?.iter().for_each(|joint| hasher.update(&joint.id.to_le_bytes()));
         Ok(hasher.digest())
     }
 
@@ -49,16 +51,36 @@ impl World {
     pub fn contacts_blocking(&mut self) -> Result<Vec<Contact>> {
         self.finish_blocking()?;
         let all = |column| (column, 0..self.flight.storage.layout.length_of(column) as u32);
-        let readback = self.read_blocking(&[Column::Pairs, Column::Manifolds, Column::Placements].map(all))?;
-        let (mut pairs, manifolds, placements) = (readback.all::<wgsl::Pair>(0)?, readback.all(1)?, readback.all(2)?);
-        pairs.retain(|pair| pair.manifold != 0);
-        let ids = |pair: &wgsl::Pair| [pair.a, pair.b].map(|slot| self.registry.id_of_collider(slot));
-        pairs.sort_unstable_by_key(|pair| (ids(pair), pair.a, pair.b, pair.part));
-        let per_second = self.settings.hz * self.settings.substep_count() as f32;
-        let contact = |pair: &wgsl::Pair| {
-            contact_of(ids(pair), &manifolds[pair.manifold as usize], &placements[pair.a as usize], per_second)
-        };
-        Ok(pairs.iter().map(contact).collect())
+        let readback =
+            self.read_blocking(&[Column::Pairs, Column::Edges, Column::Manifolds, Column::Placements].map(all))?;
+        let (pairs, edges) = (readback.all::<wgsl::Pair>(0)?, readback.all::<wgsl::Edge>(1)?);
+        let (manifolds, placements) = (readback.all::<wgsl::Manifold>(2)?, readback.all(3)?);
+        let per_second = self.ledger.settings.hz * self.ledger.settings.substep_count() as f32;
+        let live = edges
+            .iter()
+            .zip(&manifolds)
+            .filter(|(edge, manifold)| edge.pair != 0 && manifold.gaps != [wgsl::NO_POINT; 4]);
+        let mut contacts = Vec::from_iter(live.map(|(edge, manifold)| {
+            let pair = &pairs[edge.pair as usize];
+            let ids = [pair.a, pair.b].map(|slot| self.ledger.registry.id_of_collider(slot));
+            (edge.luck, contact_of(ids, manifold, &placements[pair.a as usize], per_second))
+        }));
+        contacts.sort_unstable_by_key(|&(luck, contact)| (contact.ids, luck));
+        Ok(contacts.into_iter().map(|(_, contact)| contact).collect())
+    }
+
+    /// The load and position of every joint that holds, in order of id.
+    pub fn joints_blocking(&mut self) -> Result<Vec<JointState>> {
+        self.finish_blocking()?;
+        let joints =
+            self.read_blocking(&[(Column::Joints, 0..self.ledger.registry.joints.extent())])?.all::<wgsl::Joint>(0)?;
+        let mut states = Vec::from_iter(self.ledger.registry.joints.iter().filter_map(|(key, record)| {
+            let joint = Some(&joints[key.slot as usize]).filter(|joint| joint.edge.pair != 0)?;
+            let (force, torque) = (joint.force.into(), joint.torque.into());
+            Some(JointState { handle: JointHandle(key), id: record.def()?.id, force, torque, position: joint.position })
+        }));
+        states.sort_unstable_by_key(|state| state.id);
+        Ok(states)
     }
 
     fn states_blocking(&mut self, slots: Range<u32>) -> Result<Vec<BodyState>> {
@@ -72,9 +94,9 @@ impl World {
     }
 
     pub(super) fn state_of(&self, slot: u32, pose: &wgsl::Pose, motion: &wgsl::Motion) -> BodyState {
-        let record = &self.registry.bodies[slot];
+        let record = &self.ledger.registry.bodies[slot];
         BodyState {
-            handle: BodyHandle(self.registry.bodies.key_of(slot)),
+            handle: BodyHandle(self.ledger.registry.bodies.key_of(slot)),
             id: record.id,
             position: pose.position.into(),
             rotation: Quat::from_array(pose.rotation),

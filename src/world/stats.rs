@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{World, flight::Outcome};
+use super::{World, job::Stepped};
 use crate::{gpu::shaders as wgsl, passes::capacity, state::capacity::Capacity};
 
 /// Counts and costs of the last step that has reported.
@@ -17,7 +17,7 @@ pub struct Stats {
     pub pairs: u32,
     /// Pairs that touch, those of sleepers included.
     pub contacts: u32,
-    /// Contacts that it solved.
+    /// Contacts and joints that it solved.
     pub awake_contacts: u32,
     /// Colours that those were sorted into.
     pub colours: u32,
@@ -41,7 +41,7 @@ impl World {
         &self.stats
     }
 
-    pub(super) fn note_stats(&mut self, Outcome { step, reports, cost, .. }: Outcome) {
+    pub(super) fn note_stats(&mut self, Stepped { step, reports, cost, .. }: Stepped) {
         let counters = &reports.counters;
         self.stats = Stats {
             step,

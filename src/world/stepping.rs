@@ -2,27 +2,21 @@
 
 use super::{
     World,
-    flight::{Job, Outcome, Task},
+    job::{Job, Outcome, Task},
 };
 use crate::{
-    gpu::shaders as wgsl,
+    gpu::shaders::{Column, NOTICES},
     model::{
         check,
         error::{Error, Result},
         event::Event,
-        handle::Key,
     },
-    state::{capacity::Capacity, commands::Commands},
+    state::{capacity::Layout, commands::Commands},
     step::Plan,
 };
 
-/// What the host does about a step. It waits for step `due`, however early the reports came,
-/// so that the timing of read-backs never reaches a result.
-#[derive(Clone)]
-pub struct Aftermath {
-    due: u64,
-    left_world: Vec<Key>,
-}
+/// Words of notices that a step's read-back always has room for.
+const LEAST_NOTICE_WINDOW: u32 = 8192;
 
 impl World {
     /// Runs the steps that `elapsed` seconds make due, and returns how many.
@@ -37,18 +31,18 @@ impl World {
     pub fn advance_with(&mut self, elapsed: f32, mut before_step: impl FnMut(&mut Self) -> Result<()>) -> Result<u32> {
         check::between("elapsed", elapsed, 0.0..=f32::MAX)?;
         self.receive_arrived()?;
-        let step_time = f64::from(self.settings.step_time());
-        let most = self.settings.max_catch_up;
-        self.unspent_time = (self.unspent_time + f64::from(elapsed)).min(f64::from(most + 1) * step_time);
+        let step_time = f64::from(self.settings().step_time());
+        let most = self.settings().max_catch_up;
+        self.ledger.unspent_time = (self.ledger.unspent_time + f64::from(elapsed)).min(f64::from(most + 1) * step_time);
         let mut steps = 0;
-        while steps < most && self.unspent_time >= step_time && self.may_step() {
+        while steps < most && self.ledger.unspent_time >= step_time && self.may_step() {
             before_step(self)?;
             self.submit_step();
-            self.unspent_time -= step_time;
+            self.ledger.unspent_time -= step_time;
             steps += 1;
         }
         if steps == most {
-            self.unspent_time = self.unspent_time.min(step_time * (1.0 - f64::EPSILON));
+            self.ledger.unspent_time = self.ledger.unspent_time.min(step_time * (1.0 - f64::EPSILON));
         }
         self.flush();
         Ok(steps)
@@ -64,7 +58,7 @@ impl World {
         Ok(())
     }
 
-    /// Waits until every command and step so far has run and reported.
+    /// Waits until every command, step and request so far has run and reported.
     pub fn finish_blocking(&mut self) -> Result<()> {
         self.flush();
         while self.receive(true)? {}
@@ -74,78 +68,108 @@ impl World {
     /// Sends the queued commands to the GPU without a step, so that they show in what is drawn.
     pub fn flush(&mut self) {
         for commands in self.commands.take_batches() {
-            self.submit(commands, Task::Nothing);
+            self.submit_with(commands, Task::Nothing, Layout::default(), 0);
         }
     }
 
     /// The events that have come in since the last call, in an order that every run shares.
+    /// It also fills the [`Pending`](crate::Pending) results that have arrived.
     pub fn poll(&mut self) -> Result<Vec<Event>> {
         self.receive_arrived()?;
-        Ok(std::mem::take(&mut self.events))
+        Ok(std::mem::take(&mut self.ledger.events))
     }
 
     /// How many steps have been submitted.
     pub fn step_count(&self) -> u64 {
-        self.step
+        self.ledger.step
     }
 
     /// How far to blend from the previous poses to the current ones when drawing, from 0 to 1.
     pub fn interpolation(&self) -> f32 {
-        (self.unspent_time as f32 * self.settings.hz).min(1.0)
+        (self.ledger.unspent_time as f32 * self.settings().hz).min(1.0)
+    }
+
+    /// The step from which a slot that is given up now may be used again: once the next step has
+    /// cleared it on the GPU, and that step's reports are in.
+    pub(super) fn reusable_from(&self) -> u64 {
+        self.ledger.step + 1 + self.settings().lag_steps()
     }
 
     fn may_step(&self) -> bool {
-        self.flight.oldest_step().is_none_or(|oldest| oldest + self.settings.lag_steps() > self.step + 1)
+        self.flight.oldest_step().is_none_or(|oldest| oldest + self.settings().lag_steps() > self.ledger.step + 1)
     }
 
-    fn submit(&mut self, commands: Commands, task: Task) {
-        let (bodies, colliders) = (self.registry.bodies.extent(), self.registry.colliders.extent());
-        let slots = Capacity { bodies, colliders, ..Capacity::default() };
-        self.flight.after_commands = matches!(task, Task::Nothing);
-        self.flight.submit(Job { commands, task, step: self.step + 1, settings: self.settings, slots });
+    /// Submits a task after the queued commands. The caller has checked that its `needs` fit.
+    pub(super) fn submit(&mut self, task: Task, needs: Layout, window: u32) {
+        self.flush();
+        self.submit_with(Commands::default(), task, needs, window);
+    }
+
+    fn submit_with(&mut self, commands: Commands, task: Task, needs: Layout, window: u32) {
+        let needs = self.needs(0, 0, 0).max(needs).max(commands.needs());
+        self.flight.make_room(needs);
+        self.write_geometry();
+        self.after_commands |= !commands.is_empty();
+        let settings = *self.settings();
+        let plan =
+            Plan { substeps: settings.substep_count(), after_commands: self.after_commands, features: needs.features };
+        self.after_commands = !matches!(task, Task::Step);
+        self.flight.submit(Job { commands, task, plan, step: self.ledger.step + 1, settings, needs, window });
+    }
+
+    pub(super) fn write_geometry(&mut self) {
+        for (first, rows) in self.ledger.registry.geometry.arena.unwritten.drain(..) {
+            self.flight.storage.buffers.write(
+                Column::Geometry,
+                u64::from(first) * Column::Geometry.info().stride,
+                &rows,
+            );
+        }
     }
 
     fn submit_step(&mut self) {
-        let step = self.step + 1;
-        while let Some(aftermath) = self.aftermaths.pop_front_if(|aftermath| aftermath.due <= step) {
+        let step = self.ledger.step + 1;
+        while let Some(aftermath) = self.ledger.aftermaths.pop_front_if(|aftermath| aftermath.due <= step) {
+            for joint in aftermath.broken_joints {
+                if self.ledger.registry.joints.contains(joint) {
+                    self.undo_joint(joint.slot);
+                }
+            }
             for body in aftermath.left_world {
-                if self.registry.bodies.contains(body) {
+                if self.ledger.registry.bodies.contains(body) {
                     self.forget(body.slot);
                 }
             }
         }
-        self.registry.bodies.release_until(step);
-        self.registry.colliders.release_until(step);
 
         let mut batches = self.commands.take_batches();
         let last = batches.pop().unwrap_or_default();
-        batches.into_iter().for_each(|commands| self.submit(commands, Task::Nothing));
-        let plan = Plan {
-            substeps: self.settings.substep_count(),
-            after_commands: self.flight.after_commands || !last.is_empty(),
-            has_bounce: self.registry.has_bounce,
-        };
-        self.submit(last, Task::Step(plan));
-        self.step = step;
+        batches.into_iter().for_each(|commands| self.submit_with(commands, Task::Nothing, Layout::default(), 0));
+        let forecast = &self.flight.forecast;
+        let expected = forecast.counters.lengths[NOTICES as usize].saturating_add(forecast.commanded).saturating_mul(4);
+        let window = if forecast.stress.tight_buffers { 0 } else { expected.max(LEAST_NOTICE_WINDOW) };
+        self.submit_with(last, Task::Step, Layout::default(), window);
+        self.ledger.step = step;
+        self.ledger.registry.release_until(step);
     }
 
-    fn receive_arrived(&mut self) -> Result<()> {
+    pub(super) fn receive_arrived(&mut self) -> Result<()> {
         self.gpu().device().poll(wgpu::PollType::Poll).map_err(|_| Error::DeviceLost)?;
         while self.receive(false)? {}
         Ok(())
     }
 
-    /// Takes in the oldest step's reports, and says whether there were any.
-    fn receive(&mut self, wait: bool) -> Result<bool> {
-        let Some(outcome) = self.flight.receive(wait)? else { return Ok(false) };
-        let Outcome { step, settings, reports, .. } = &outcome;
-        self.events.extend(reports.events(&self.registry).map(|kind| Event { step: *step, kind }));
-        let left_world: Vec<Key> =
-            reports.slots_of(wgsl::NOTICE_LEFT_WORLD).map(|slot| self.registry.bodies.key_of(slot)).collect();
-        if !left_world.is_empty() {
-            self.aftermaths.push_back(Aftermath { due: step + settings.lag_steps(), left_world });
+    /// Takes in the oldest job's outcome, and says whether there was one.
+    pub(super) fn receive(&mut self, wait: bool) -> Result<bool> {
+        match self.flight.receive(wait)? {
+            Some(Outcome::Stepped(stepped)) => {
+                self.ledger.absorb(&stepped);
+                self.requests.iter_mut().for_each(|request| request.absorb(&stepped));
+                self.note_stats(*stepped);
+            }
+            Some(outcome) => self.fulfil(outcome)?,
+            None => return Ok(false),
         }
-        self.note_stats(outcome);
         Ok(true)
     }
 }

@@ -133,3 +133,28 @@ pub fn assert_names<T: std::fmt::Debug>(result: riprap::Result<T>, words: &str) 
     let message = result.unwrap_err().to_string();
     assert!(message.contains(words), "`{message}` does not say `{words}`");
 }
+
+/// A square of `cells` by `cells` one-metre cells, as a mesh and as a heightfield.
+pub fn both_floors(cells: u32, height: impl Fn(f32, f32) -> f32) -> [BodyDef; 2] {
+    let field = Shape::heightfield(riprap::Heightfield::from_fn([cells + 1; 2], 1.0, height));
+    [soup(&field.triangles()), field].map(|shape| BodyDef::new(0, shape).fixed())
+}
+
+/// A mesh in which no vertex is shared.
+pub fn soup(triangles: &[[Vec3; 3]]) -> Shape {
+    Shape::mesh(
+        triangles.as_flattened(),
+        Vec::from_iter((0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner))),
+    )
+}
+
+pub fn box_hull(half: Vec3) -> Shape {
+    Shape::hull(Vec::from_iter(
+        (0..8).map(|corner| half * Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }))),
+    ))
+}
+
+/// The events that `keep` accepts, without their steps.
+pub fn kinds(events: &[Event], keep: impl Fn(&EventKind) -> bool) -> Vec<EventKind> {
+    events.iter().map(|event| event.kind.clone()).filter(keep).collect()
+}

@@ -1,14 +1,26 @@
 //! Every test of the public API and the program, in one binary, so that pipelines compile once.
 
 mod bad_input;
+mod characters;
 #[cfg(feature = "app")]
 mod command_line;
 mod commands;
 mod contacts;
+mod drawing;
+mod events;
+mod fast_bodies;
 mod fixture;
 mod flight;
+mod joints;
+mod models;
 mod narrow_phase;
+mod oracle;
+mod queries;
+mod random_calls;
 mod repeatability;
+mod saves;
 mod scenes;
+mod shapes;
 mod sleep;
 mod stepping;
+mod terrain;

@@ -1,32 +1,11 @@
 //! The narrow phase against parry, on seeded random pairs.
 
 use fastrand::Rng;
-use parry3d::{math::Pose, query, shape::SharedShape};
+use parry3d::{math::Pose, query};
 
-use crate::fixture::*;
-
-type Maker = fn(&mut Rng) -> (Shape, SharedShape);
+use crate::{fixture::*, oracle::*};
 
 const PAIRS: u64 = 300;
-
-fn size(random: &mut Rng) -> f32 {
-    0.25 + 0.6 * random.f32()
-}
-
-fn cuboid(random: &mut Rng) -> (Shape, SharedShape) {
-    let [x, y, z] = [(); 3].map(|()| size(random));
-    (Shape::cuboid(x, y, z), SharedShape::cuboid(x, y, z))
-}
-
-fn sphere(random: &mut Rng) -> (Shape, SharedShape) {
-    let radius = size(random);
-    (Shape::sphere(radius), SharedShape::ball(radius))
-}
-
-fn capsule(random: &mut Rng) -> (Shape, SharedShape) {
-    let (radius, half_height) = (size(random), size(random));
-    (Shape::capsule(radius, half_height), SharedShape::capsule_y(half_height, radius))
-}
 
 /// Each pair overlaps a little or clearly misses. Gaps must agree, and the normal must be as good as parry's.
 fn agrees_with_parry(first: Maker, second: Maker) {
@@ -63,7 +42,7 @@ fn agrees_with_parry(first: Maker, second: Maker) {
         assert!((found.gap - gap).abs() < 0.002 + 0.05 * gap.abs(), "pair {index}: gap {} for {gap}", found.gap);
         let normal = found.normal * if found.ids[0] == 2 * index { 1.0 } else { -1.0 };
         let parted = Pose::from_parts(pose_b.translation + normal * (0.05 - gap), pose_b.rotation);
-        let left = query::distance(&pose_a, &*oracle_a, &parted, &*oracle_b).unwrap() - 0.05;
+        let left = query::distance(&pose_a, &*oracle_a, &parted, &*oracle_b).unwrap().distance - 0.05;
         assert!(left > -0.003, "pair {index}: moving along the normal leaves an overlap of {left}");
         for (oracle, pose) in [(oracle_a, pose_a), (oracle_b, pose_b)] {
             assert!(oracle.distance_to_point(&pose, found.position - place, true) < 0.03, "pair {index}: stray point");
@@ -81,6 +60,16 @@ fn round_shapes_agree_with_parry() {
     let pairs: [(Maker, Maker); 5] =
         [(sphere, sphere), (sphere, cuboid), (sphere, capsule), (capsule, cuboid), (capsule, capsule)];
     pairs.into_iter().for_each(|(first, second)| agrees_with_parry(first, second));
+}
+
+#[test]
+fn hulls_agree_with_parry() {
+    [hull, cuboid, sphere, capsule].into_iter().for_each(|other| agrees_with_parry(hull, other));
+}
+
+#[test]
+fn cylinders_agree_with_parry() {
+    [cylinder, hull, cuboid, sphere, capsule].into_iter().for_each(|other| agrees_with_parry(cylinder, other));
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn another_input_gives_another_hash() {
 #[test]
 fn ample_buffers_give_the_same_result_and_never_replay() {
     let mut world = busy_world();
-    world.reserve(Capacity { bodies: 5000, colliders: 5000, pairs: 50_000, contacts: 20_000 }).unwrap();
+    world.reserve(Capacity { bodies: 5000, colliders: 5000, pairs: 50_000, contacts: 20_000, joints: 0 }).unwrap();
     let drive = |world: &mut World| {
         one_step(world);
         assert_eq!(world.stats().replays, 0);

@@ -7,13 +7,13 @@ use image::{
     codecs::gif::{GifEncoder, Repeat},
 };
 use riprap::{
-    Error, Gpu,
+    Error, Gpu, PendingFile,
     glam::{UVec2, Vec3},
     scene::Camera,
 };
 
 use crate::{
-    output::{self, PendingFile},
+    output,
     picture::{Orbit, Painter, Quality, Shot},
     stage::{Source, Stage},
 };
@@ -122,7 +122,7 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
         for step in (0..=arguments.steps).step_by(every as usize) {
             encoder.encode_frame(Frame::from_parts(picture_at(step)?, 0, 0, delay))?;
         }
-        Ok(())
+        anyhow::Ok(())
     })?;
     bar.finish_and_clear();
     output::print(&format!("wrote {}\n", std::path::absolute(&arguments.out)?.display()))

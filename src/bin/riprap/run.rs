@@ -1,15 +1,16 @@
 //! `riprap run`: steps a scene without a window and reports on it.
 
 use std::{
+    io::Write,
     path::PathBuf,
     time::{Duration, Instant},
 };
 
-use riprap::{BodyState, Error, Event, Gpu};
+use riprap::{BodyState, Error, Event, Gpu, JointState, PendingFile, World};
 use serde::Serialize;
 
 use crate::{
-    output::{self, PendingFile},
+    output,
     stage::{Source, Stage},
 };
 
@@ -29,6 +30,12 @@ pub struct Arguments {
     /// Leave the first W steps out of ms_per_step
     #[arg(long, value_name = "W", default_value_t = 0)]
     warmup: u64,
+    /// Write the world to this file after the last step
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Start from this save, and go on with the scene's timeline from its step
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -44,6 +51,7 @@ struct Report {
 struct Frame {
     step: u64,
     bodies: Vec<BodyState>,
+    joints: Vec<JointState>,
 }
 
 pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
@@ -53,7 +61,12 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
     }
     let source = Source::open(Some(&arguments.scene))?;
     let file = arguments.report.as_deref().map(PendingFile::create).transpose()?;
-    let mut stage = Stage::new(&source, &Gpu::open(adapter)?)?;
+    let save = arguments.save.as_deref().map(PendingFile::create).transpose()?;
+    let gpu = Gpu::open(adapter)?;
+    let mut stage = match &arguments.resume {
+        Some(path) => Stage::playing(&source, World::load(&gpu, path)?),
+        None => Stage::new(&source, &gpu)?,
+    };
     let report = play(&mut stage, arguments).map_err(|error| error.in_file(&source.name))?;
 
     let bodies = report.frames.last().map_or(&[][..], |frame| &frame.bodies);
@@ -66,8 +79,12 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
         report.hash,
         report.adapter
     );
+    if let Some(save) = save {
+        let bytes = stage.world.save_blocking()?.to_bytes()?;
+        save.write(|writer| anyhow::Ok(writer.write_all(&bytes)?))?;
+    }
     if let Some(file) = file {
-        file.write(|writer| Ok(serde_json::to_writer(writer, &report)?))?;
+        file.write(|writer| anyhow::Ok(serde_json::to_writer(writer, &report)?))?;
     }
     output::print(&summary)
 }
@@ -75,7 +92,11 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
 fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
     let bar = output::progress("running", arguments.steps);
     let frame = |stage: &mut Stage| {
-        Ok::<_, Error>(Frame { step: stage.world.step_count(), bodies: stage.world.bodies_blocking()? })
+        Ok::<_, Error>(Frame {
+            step: stage.world.step_count(),
+            bodies: stage.world.bodies_blocking()?,
+            joints: stage.world.joints_blocking()?,
+        })
     };
     let (mut frames, mut events) = (Vec::new(), Vec::new());
     let mut started = Instant::now();

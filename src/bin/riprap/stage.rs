@@ -35,30 +35,35 @@ impl Source {
 pub struct Stage {
     pub world: World,
     timeline: Timeline,
-    refusals: Vec<Event>,
+    timeline_events: Vec<Event>,
 }
 
 impl Stage {
     pub fn new(source: &Source, gpu: &Gpu) -> Result<Self> {
         let world = source.scene.build(gpu).map_err(|error| error.in_file(&source.name))?;
-        Ok(Self { world, timeline: Timeline::of(&source.scene), refusals: Vec::new() })
+        Ok(Self::playing(source, world))
+    }
+
+    /// Plays the scene's timeline on a world from elsewhere, from the step that it has reached.
+    pub fn playing(source: &Source, world: World) -> Self {
+        Self { world, timeline: Timeline::of(&source.scene), timeline_events: Vec::new() }
     }
 
     pub fn step_blocking(&mut self) -> Result<()> {
-        self.refusals.extend(self.timeline.apply(&mut self.world));
+        self.timeline_events.extend(self.timeline.apply(&mut self.world));
         self.world.step_blocking()
     }
 
     pub fn advance(&mut self, elapsed: f32) -> Result<u32> {
         self.world.advance_with(elapsed, |world| {
-            self.refusals.extend(self.timeline.apply(world));
+            self.timeline_events.extend(self.timeline.apply(world));
             Ok(())
         })
     }
 
-    /// The timeline's refusals, then the world's events.
+    /// The timeline's events, then the world's.
     pub fn poll(&mut self) -> Result<Vec<Event>> {
-        let mut events = std::mem::take(&mut self.refusals);
+        let mut events = std::mem::take(&mut self.timeline_events);
         events.append(&mut self.world.poll()?);
         Ok(events)
     }

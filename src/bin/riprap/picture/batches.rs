@@ -35,23 +35,19 @@ impl Batches {
         }
 
         let mut groups = BTreeMap::new();
-        for collider in world.all_colliders() {
-            groups
-                .entry(MeshKey::of(collider.shape))
-                .or_insert((collider.shape, Vec::new()))
-                .1
-                .push(collider.handle.slot());
+        for collider in world.all_colliders().filter(|collider| !collider.sensor) {
+            groups.entry(MeshKey::of(&collider)).or_insert((collider, Vec::new())).1.push(collider.handle.slot());
         }
         let upload = |contents: &[u8], usage| {
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
         };
         let mut old = std::mem::take(&mut self.batches);
-        for (key, (shape, slots)) in groups {
+        for (key, (first, slots)) in groups {
             let slots = upload(bytemuck::cast_slice(&slots), wgpu::BufferUsages::VERTEX);
             let batch = match old.remove(&key) {
                 Some(batch) => Batch { slots, ..batch },
                 None => {
-                    let mesh = Mesh::of(shape);
+                    let mesh = Mesh::of(key, &first);
                     let vertices = upload(bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX);
                     Batch {
                         vertices,

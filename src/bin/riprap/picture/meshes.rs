@@ -1,9 +1,12 @@
 //! The triangles that shapes are drawn with. The shader scales them to each collider.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::{
+    f32::consts::{FRAC_PI_2, TAU},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+};
 
 use bytemuck::{Pod, Zeroable};
-use riprap::{Shape, glam::Vec3};
+use riprap::{ColliderInfo, Shape, glam::Vec3};
 
 const AROUND: u32 = 20;
 const RINGS_PER_CAP: u32 = 6;
@@ -29,23 +32,66 @@ pub struct Mesh {
 pub enum MeshKey {
     Box,
     Round,
+    Cylinder,
+    /// A hull or mesh, by its geometry; for a heightfield, which can be edited, a hash of that too.
+    Own(u64, u64),
 }
 
 impl MeshKey {
-    pub fn of(shape: &Shape) -> Self {
-        match shape {
-            Shape::Sphere { .. } | Shape::Capsule { .. } => Self::Round,
+    pub fn of(collider: &ColliderInfo) -> Self {
+        match (collider.shape, collider.geometry) {
+            (Shape::Heightfield(field), Some(geometry)) => {
+                let contents = (bytemuck::cast_slice::<_, u8>(&field.heights), &field.holes);
+                Self::Own(geometry, BuildHasherDefault::<DefaultHasher>::default().hash_one(contents))
+            }
+            (_, Some(geometry)) => Self::Own(geometry, 0),
+            (Shape::Sphere { .. } | Shape::Capsule { .. }, _) => Self::Round,
+            (Shape::Cylinder { .. }, _) => Self::Cylinder,
             _ => Self::Box,
         }
     }
 }
 
 impl Mesh {
-    pub fn of(shape: &Shape) -> Self {
-        match MeshKey::of(shape) {
+    pub fn of(key: MeshKey, collider: &ColliderInfo) -> Self {
+        match key {
             MeshKey::Box => Self::cube(),
             MeshKey::Round => Self::round(),
+            MeshKey::Cylinder => Self::cylinder(),
+            MeshKey::Own(..) => Self::faceted(collider),
         }
+    }
+
+    /// An open surface gets a back as well.
+    fn faceted(collider: &ColliderInfo) -> Self {
+        let mut triangles = collider.shape.triangles();
+        if !matches!(collider.shape, Shape::Hull { .. }) {
+            triangles.extend(triangles.clone().into_iter().map(|[a, b, c]| [a, c, b]));
+        }
+        let facet = |corners @ [a, b, c]: [Vec3; 3]| {
+            let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+            corners.map(|corner| Vertex {
+                by_extent: (corner - collider.centre) / collider.half_extents,
+                normal,
+                ..Vertex::default()
+            })
+        };
+        let vertices: Vec<Vertex> = triangles.into_iter().flat_map(facet).collect();
+        Self { indices: (0..vertices.len() as u32).collect(), vertices }
+    }
+
+    fn cylinder() -> Self {
+        let mut mesh = Self::default();
+        // From the middle of the bottom, over the side, to the middle of the top: radius and height.
+        let outline = [[0.0, -1.0], [1.0, -1.0], [1.0, 1.0], [0.0, 1.0]];
+        for band in 0..3 {
+            mesh.add_sheet(AROUND, 1, |column, row| {
+                let [radius, height] = outline[band + row as usize];
+                let normal = if band == 1 { outward(column) } else { Vec3::Y * height };
+                Vertex { by_extent: outward(column) * radius + Vec3::Y * height, normal, ..Vertex::default() }
+            });
+        }
+        mesh
     }
 
     /// Adds a sheet of quads. Seen from outside, columns run to the right and rows upward.

@@ -1,0 +1,35 @@
+// Moves the world's origin. Manifolds and joints are relative, so contacts and sleep are untouched.
+// The shift is whole metres and loose bounds lie on a lattice, so their overlaps stay exactly the same.
+import package::broad_phase::{grid, link};
+import package::common::thread::{GROUP_SIZE, Thread, stride};
+import package::state::{bodies, colliders, work};
+import package::state::colliders::{pairings, placements, proxies};
+import package::state::params::params;
+
+// Slot 0 moves too: it holds the anchors of joints to the world.
+@compute @workgroup_size(GROUP_SIZE)
+fn shift_bodies(thread: Thread) {
+    for (var body = thread.id.x; body < work::unless_halted(params.body_slots); body += stride(thread)) {
+        bodies::poses[body].position -= params.origin_shift;
+        bodies::previous_poses[body].position -= params.origin_shift;
+        bodies::motions[body].flags |= bodies::BODY_CHANGED;
+    }
+    for (var bucket = thread.id.x; bucket < work::unless_halted(work::capacity(work::BUCKETS)); bucket += stride(thread)) {
+        work::put(work::BUCKETS, bucket, 0u);
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn shift_colliders(thread: Thread) {
+    for (var slot = thread.id.x; slot < work::unless_halted(params.collider_slots); slot += stride(thread)) {
+        if proxies[slot].cell != 0u {
+            placements[slot].position -= params.origin_shift;
+            pairings[slot].lower -= params.origin_shift;
+            pairings[slot].upper -= params.origin_shift;
+            proxies[slot].lower -= params.origin_shift;
+            proxies[slot].upper -= params.origin_shift;
+            proxies[slot].cell = grid::enter(grid::level_of(proxies[slot].cell), colliders::loose_bounds(slot));
+            link::link(slot);
+        }
+    }
+}

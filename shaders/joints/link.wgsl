@@ -1,0 +1,96 @@
+// A joint's two bodies as they lie in the current substep.
+import package::common::math;
+import package::solver::side;
+import package::solver::side::Side;
+import package::state::joints::joints;
+import package::state::params::params;
+import package::state::solver::{Anchor, solver_bodies};
+
+struct Link {
+    a: Side,
+    b: Side,
+    frame_a: vec4f,
+    frame_b: vec4f,
+    // From a's anchor to b's.
+    offset: vec3f,
+}
+
+// An impulse on b at its anchor, and a twist.
+struct Wrench {
+    linear: vec3f,
+    angular: vec3f,
+}
+
+fn load(slot: u32) -> Link {
+    let joint = &joints[slot];
+    let turn_a = math::rotation_by(solver_bodies[joint.a.solved].turn);
+    let turn_b = math::rotation_by(solver_bodies[joint.b.solved].turn);
+    let arm_a = math::rotate(turn_a, joint.a.arm);
+    let arm_b = math::rotate(turn_b, joint.b.arm);
+    let moved_a = solver_bodies[joint.a.solved].shift + (arm_a - joint.a.arm);
+    let moved_b = solver_bodies[joint.b.solved].shift + (arm_b - joint.b.arm);
+    let offset = joint.offset + (moved_b - moved_a);
+    // Both bodies are pushed at b's anchor, which keeps angular momentum when the anchors are apart.
+    return Link(
+        side::load(Anchor(arm_a + offset, joint.a.solved), 1.0),
+        side::load(Anchor(arm_b, joint.b.solved), 1.0),
+        math::compose(turn_a, joint.a.world_frame),
+        math::compose(turn_b, joint.b.world_frame),
+        offset,
+    );
+}
+
+fn speeds(link: Link) -> Wrench {
+    return Wrench(side::velocity_at(link.b, vec3f()) - side::velocity_at(link.a, vec3f()), link.b.angular - link.a.angular);
+}
+
+fn push(link: ptr<function, Link>, wrench: Wrench) {
+    var a = link.a;
+    var b = link.b;
+    side::exchange(&a, &b, wrench.linear, wrench.angular);
+    link.a = a;
+    link.b = b;
+}
+
+// What `speeds` would change by.
+fn response(link: Link, wrench: Wrench) -> Wrench {
+    let spin_a = link.a.inverse_inertia * (cross(link.a.arm, wrench.linear) + wrench.angular);
+    let spin_b = link.b.inverse_inertia * (cross(link.b.arm, wrench.linear) + wrench.angular);
+    let linear = (link.a.inverse_mass + link.b.inverse_mass) * wrench.linear + cross(spin_a, link.a.arm) + cross(spin_b, link.b.arm);
+    return Wrench(linear, spin_a + spin_b);
+}
+
+fn along(first: Wrench, second: Wrench) -> f32 {
+    return dot(first.linear, second.linear) + dot(first.angular, second.angular);
+}
+
+fn scaled(wrench: Wrench, factor: f32) -> Wrench {
+    return Wrench(wrench.linear * factor, wrench.angular * factor);
+}
+
+fn added(first: Wrench, second: Wrench) -> Wrench {
+    return Wrench(first.linear + second.linear, first.angular + second.angular);
+}
+
+// The bodies repeat last substep's impulses by themselves, but the joint has turned since.
+// This makes up the difference to `held`; at the start of a step that is the whole warm start.
+fn renew(link: ptr<function, Link>, slot: u32, held: Wrench) {
+    let joint = &joints[slot];
+    link.a.linear -= link.a.inverse_mass * (held.linear - joint.applied);
+    link.b.linear += link.b.inverse_mass * (held.linear - joint.applied);
+    link.a.angular -= link.a.inverse_inertia * (cross(link.a.arm, held.linear) + held.angular - joint.a.applied);
+    link.b.angular += link.b.inverse_inertia * (cross(link.b.arm, held.linear) + held.angular - joint.b.applied);
+}
+
+fn store(link: Link, slot: u32, held: Wrench, ends_substep: bool) {
+    let joint = &joints[slot];
+    joint.applied = held.linear;
+    joint.a.applied = cross(link.a.arm, held.linear) + held.angular;
+    joint.b.applied = cross(link.b.arm, held.linear) + held.angular;
+    if ends_substep {
+        joint.force += held.linear / params.step_time;
+        joint.torque += held.angular / params.step_time;
+    }
+    side::store(link.a);
+    side::store(link.b);
+}

@@ -1,0 +1,226 @@
+//! The host's record of a collider: how a shape becomes some, and what the GPU is told of each.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{geometry::Geometry, registry::Registry};
+use crate::{
+    geometry::{self, concave},
+    gpu::shaders::{self as wgsl, Collider},
+    model::{
+        body::Layers,
+        error::{Result, Within},
+        mass::Distribution,
+        material::{Material, MaterialRef},
+        shape::{ColliderDef, Shape},
+    },
+};
+
+/// A shape that is not a compound.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Form {
+    Plain(Shape),
+    /// A key into the geometry.
+    Cooked(u64),
+}
+
+/// In its body's frame.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ColliderRecord {
+    pub body: u32,
+    pub form: Form,
+    pub is_surface: bool,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub material: Material,
+    pub material_name: Option<Arc<str>>,
+    pub layers: Layers,
+    pub sensor: bool,
+    pub report_touch: bool,
+}
+
+/// What a part has unless it says otherwise.
+#[derive(Clone, Copy)]
+pub struct Inherited<'a> {
+    pub material: &'a MaterialRef,
+    pub layers: Layers,
+    pub sensor: bool,
+    pub report_touch: bool,
+}
+
+impl Form {
+    /// Takes a checked shape.
+    pub fn of(shape: &Shape, store: &mut Geometry) -> Result<Self> {
+        Ok(if geometry::has_rows(shape) { Self::Cooked(store.acquire(shape)?) } else { Self::Plain(shape.clone()) })
+    }
+
+    pub fn shape<'a>(&'a self, store: &'a Geometry) -> &'a Shape {
+        match self {
+            Self::Plain(shape) => shape,
+            Self::Cooked(key) => store.shape(*key),
+        }
+    }
+
+    /// The middle and half extents of its bounding box, and its first row.
+    pub fn outline(&self, store: &Geometry) -> (Vec3, Vec3, u32) {
+        match self {
+            Self::Plain(shape) => (Vec3::ZERO, shape.bounds().1, 0),
+            Self::Cooked(key) => {
+                let cooked = store.cooked(*key);
+                (cooked.outline.centre, cooked.outline.half, cooked.rows.start)
+            }
+        }
+    }
+
+    pub fn kind(&self, store: &Geometry) -> u32 {
+        match self.shape(store) {
+            Shape::Sphere { .. } | Shape::Capsule { .. } => wgsl::SHAPE_ROUND,
+            Shape::Cylinder { .. } => wgsl::SHAPE_CYLINDER,
+            Shape::Hull { .. } => wgsl::SHAPE_HULL,
+            Shape::Mesh { .. } => wgsl::SHAPE_MESH,
+            Shape::Heightfield(_) => wgsl::SHAPE_HEIGHTFIELD,
+            _ => wgsl::SHAPE_BOX,
+        }
+    }
+
+    pub fn release(&self, store: &mut Geometry, reusable_from: u64) {
+        if let Self::Cooked(key) = self {
+            store.release(*key, reusable_from);
+        }
+    }
+}
+
+impl Registry {
+    /// Adds the records of a checked shape's colliders, which have no body yet. Whether or not it
+    /// fails, they hold shares in the geometry; see [`discard`](Self::discard).
+    pub fn flatten(&mut self, shape: &Shape, inherited: Inherited, records: &mut Vec<ColliderRecord>) -> Result<()> {
+        let Inherited { material: reference, layers, sensor, report_touch } = inherited;
+        let material = reference.resolve(&self.materials).within("material")?;
+        match shape {
+            Shape::Compound { parts } => parts.iter().enumerate().try_for_each(|(index, part)| {
+                self.flatten_part(part, inherited, records).within(format_args!("shape.compound.parts[{index}]"))
+            }),
+            Shape::Concave { vertices, triangles } => {
+                let key = geometry::fingerprint(vertices, triangles);
+                if !self.decompositions.contains_key(&key) {
+                    self.decompositions
+                        .insert(key, concave::decompose(vertices, triangles).within("shape.concave")?.into());
+                }
+                Arc::clone(&self.decompositions[&key])
+                    .iter()
+                    .try_for_each(|hull| self.flatten(hull, inherited, records))
+            }
+            _ => {
+                records.push(ColliderRecord {
+                    body: 0,
+                    form: Form::of(shape, &mut self.geometry).within("shape")?,
+                    is_surface: !shape.is_convex(),
+                    position: Vec3::ZERO,
+                    rotation: Quat::IDENTITY,
+                    material,
+                    material_name: reference.name().cloned(),
+                    layers,
+                    sensor,
+                    report_touch,
+                });
+                Ok(())
+            }
+        }
+    }
+
+    pub fn flatten_part(
+        &mut self,
+        part: &ColliderDef,
+        outer: Inherited,
+        records: &mut Vec<ColliderRecord>,
+    ) -> Result<()> {
+        let inherited = Inherited {
+            material: part.material.as_ref().unwrap_or(outer.material),
+            layers: part.layers.unwrap_or(outer.layers),
+            sensor: part.sensor.unwrap_or(outer.sensor),
+            ..outer
+        };
+        let (known, rotation) = (records.len(), part.rotation.normalize());
+        self.flatten(&part.shape, inherited, records)?;
+        for record in &mut records[known..] {
+            (record.position, record.rotation) =
+                (part.position + rotation * record.position, rotation * record.rotation);
+        }
+        Ok(())
+    }
+
+    /// Gives up records that never reached the GPU.
+    pub fn discard(&mut self, records: &[ColliderRecord]) {
+        records.iter().for_each(|record| record.form.release(&mut self.geometry, 0));
+    }
+
+    pub fn gpu_collider(&self, slot: u32) -> Collider {
+        let record = &self.colliders[slot];
+        let (material, layers) = (&record.material, record.layers);
+        let (centre, half, geometry) = record.form.outline(&self.geometry);
+        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+        let [red, green, blue] = material.color;
+        Collider {
+            position: (record.position + record.rotation * centre).into(),
+            body: record.body,
+            rotation: record.rotation.into(),
+            half: half.into(),
+            flags: record.form.kind(&self.geometry)
+                | flag(record.sensor, wgsl::COLLIDER_SENSOR)
+                | flag(record.report_touch, wgsl::COLLIDER_REPORTS_TOUCH),
+            friction: material.friction,
+            restitution: material.restitution,
+            rolling_resistance: material.rolling_resistance,
+            yield_impulse: material.yield_impulse.unwrap_or(wgsl::UNYIELDING),
+            push_scale: material.push_scale,
+            color: u32::from_le_bytes([red, green, blue, u8::MAX]),
+            layers: layers.member_of,
+            layer_mask: layers.collides_with,
+            geometry,
+            excluded: self.bodies[record.body].excluded.start,
+            ..Collider::zeroed()
+        }
+    }
+
+    pub fn note_features(&mut self, record: &ColliderRecord) {
+        let features = &mut self.features;
+        features.bounce |= record.material.restitution > 0.0;
+        features.general_shapes |= matches!(record.form.kind(&self.geometry), wgsl::SHAPE_CYLINDER | wgsl::SHAPE_HULL);
+        features.surfaces |= record.is_surface;
+        features.contact_notices |= record.sensor || record.report_touch || record.material.yield_impulse.is_some();
+    }
+}
+
+impl ColliderRecord {
+    pub fn geometry_key(&self) -> Option<u64> {
+        match self.form {
+            Form::Cooked(key) => Some(key),
+            Form::Plain(_) => None,
+        }
+    }
+
+    pub fn distribution(&self, store: &Geometry) -> Distribution {
+        let unit = match self.form {
+            Form::Plain(Shape::Box { half_extents }) => Distribution::cuboid(half_extents.as_dvec3()),
+            Form::Plain(Shape::Sphere { radius }) => Distribution::capsule(radius.into(), 0.0),
+            Form::Plain(Shape::Capsule { radius, half_height }) => {
+                Distribution::capsule(radius.into(), half_height.into())
+            }
+            Form::Plain(Shape::Cylinder { radius, half_height }) => {
+                Distribution::cylinder(radius.into(), half_height.into())
+            }
+            Form::Plain(_) => Distribution::EMPTY,
+            Form::Cooked(key) => store.cooked(key).outline.distribution,
+        };
+        unit.scaled(self.material.density.into()).placed(self.position, self.rotation)
+    }
+
+    pub fn reach_from(&self, point: Vec3, store: &Geometry) -> f32 {
+        let (centre, half, _) = self.form.outline(store);
+        let own = if self.form.kind(store) == wgsl::SHAPE_ROUND { half.y } else { half.length() };
+        (self.position + self.rotation * centre).distance(point) + own
+    }
+}

@@ -1,0 +1,175 @@
+//! One submission: what it runs, and what it reads back.
+
+use glam::Vec3;
+
+use crate::{
+    gpu::{
+        frame::Frame,
+        readback::{Readback, Source},
+        shaders::{self as wgsl, Answer, Column, Counters, GeometryEdit, Params},
+    },
+    model::settings::Settings,
+    passes::{commands, query, reports::Reports},
+    state::{capacity::Layout, commands::Commands, forecast::Forecast, params, storage::Storage},
+    step::{self, Plan},
+};
+
+/// What a save reads: the logical state first, then the solver's caches.
+pub const SAVED_COLUMNS: [Column; 16] = [
+    Column::Poses,
+    Column::Motions,
+    Column::Joints,
+    Column::Colliders,
+    Column::PreviousPoses,
+    Column::Masses,
+    Column::BodyIds,
+    Column::Nodes,
+    Column::SolverBodies,
+    Column::Placements,
+    Column::Proxies,
+    Column::Pairings,
+    Column::Pairs,
+    Column::Edges,
+    Column::Manifolds,
+    Column::Work,
+];
+
+// The parts of a read-back. The second holds a step's notices, or a question's answers.
+pub const COUNTERS: usize = 0;
+pub const ITEMS: usize = 1;
+pub const IMPACTS: usize = 2;
+pub const TICKS: usize = 3;
+
+/// What follows a job's commands.
+pub enum Task {
+    Nothing,
+    Step,
+    /// Reads the reports of a step that has run, but had more than its read-back had room for.
+    Reread,
+    Query(Vec<wgsl::Query>),
+    ListChanges,
+    Save,
+    EditTerrain {
+        collider: u32,
+        area: (Vec3, Vec3),
+        rows: Vec<GeometryEdit>,
+    },
+    ShiftOrigin(Vec3),
+}
+
+pub struct Job {
+    pub commands: Commands,
+    pub task: Task,
+    pub plan: Plan,
+    /// The step that it runs, or that comes next.
+    pub step: u64,
+    pub settings: Settings,
+    /// The slots in use, and the room that the job itself needs.
+    pub needs: Layout,
+    /// How many words of notices, or how many answers, its read-back has room for.
+    pub window: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Cost {
+    pub dispatches: u32,
+    pub cpu_time: std::time::Duration,
+    pub gpu_times: Vec<(&'static str, std::time::Duration)>,
+}
+
+pub struct Stepped {
+    pub step: u64,
+    pub settings: Settings,
+    pub reports: Reports,
+    pub cost: Cost,
+}
+
+/// What a job with a read-back comes to.
+pub enum Outcome {
+    Stepped(Box<Stepped>),
+    Answered(Vec<Answer>),
+    /// Of `SAVED_COLUMNS`.
+    Saved(Layout, Readback),
+}
+
+impl Job {
+    pub fn is_step(&self) -> bool {
+        matches!(self.task, Task::Step | Task::Reread)
+    }
+
+    /// Writes the job's inputs to their buffers.
+    pub fn upload(&self, storage: &Storage, forecast: &Forecast) -> Params {
+        let buffers = &storage.buffers;
+        let mut params = Params {
+            body_slots: self.needs.capacity.bodies,
+            collider_slots: self.needs.capacity.colliders,
+            joint_slots: self.needs.capacity.joints,
+            body_commands: self.commands.bodies.len() as u32,
+            collider_commands: self.commands.colliders.len() as u32,
+            joint_commands: self.commands.joints.len() as u32,
+            window: self.window,
+            shuffle: forecast.stress.shuffle.into(),
+            ..params::for_step(&storage.layout, &self.settings, self.step)
+        };
+        match &self.task {
+            Task::Step | Task::Reread => params.window = self.window.min(params.lists[wgsl::NOTICES as usize][1]),
+            Task::Query(queries) => {
+                params.query_count = queries.len() as u32;
+                buffers.write(Column::Queries, 0, queries);
+            }
+            Task::EditTerrain { collider, area, rows } => {
+                (params.edited_collider, params.edit_count) = (*collider, rows.len() as u32);
+                (params.edited_lower, params.edited_upper) = (area.0.into(), area.1.into());
+                buffers.write(Column::GeometryEdits, 0, rows);
+            }
+            Task::ShiftOrigin(shift) => params.origin_shift = (*shift).into(),
+            Task::Nothing | Task::ListChanges | Task::Save => {}
+        }
+        buffers.write(Column::Params, 0, &[params]);
+        buffers.write(Column::BodyCommands, 0, &self.commands.bodies);
+        buffers.write(Column::ColliderCommands, 0, &self.commands.colliders);
+        buffers.write(Column::JointCommands, 0, &self.commands.joints);
+        params
+    }
+
+    pub fn record(&self, frame: &mut Frame, forecast: &Forecast, params: &Params) {
+        commands::apply(frame, params);
+        match &self.task {
+            Task::Step => step::record(frame, forecast, params, self.plan),
+            Task::Query(queries) => {
+                step::catch_up(frame, forecast, params, self.plan);
+                query::answer(frame, queries);
+            }
+            Task::EditTerrain { .. } => {
+                step::catch_up(frame, forecast, params, self.plan);
+                commands::edit_terrain(frame, params);
+            }
+            Task::ListChanges => query::list_changes(frame, params),
+            Task::ShiftOrigin(_) => commands::shift_origin(frame, params),
+            Task::Nothing | Task::Reread | Task::Save => {}
+        }
+    }
+
+    /// What to read back; nothing for a job that cannot halt the GPU and has nothing to tell.
+    pub fn sources<'a>(&self, storage: &'a Storage, params: &Params) -> Vec<Source<'a>> {
+        let first = |column, bytes: u64| (storage.buffers.get(column), 0..bytes);
+        let whole = |column| first(column, storage.buffers.get(column).size());
+        let counters = first(Column::Work, size_of::<Counters>() as u64);
+        let window = u64::from(params.window);
+        match self.task {
+            Task::Step | Task::Reread => {
+                let notices = storage.layout.list_bytes(wgsl::NOTICES).start;
+                vec![
+                    counters,
+                    (storage.buffers.get(Column::Work), notices..notices + 4 * window),
+                    whole(Column::Impacts),
+                ]
+            }
+            Task::Query(_) | Task::ListChanges => {
+                vec![counters, first(Column::Answers, window * size_of::<Answer>() as u64)]
+            }
+            Task::Save => SAVED_COLUMNS.map(whole).into(),
+            Task::Nothing | Task::EditTerrain { .. } | Task::ShiftOrigin(_) => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! All that the host knows of a world, and how a step's reports change it. A save holds this whole.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::job::Stepped;
+use crate::{
+    gpu::shaders::{self as wgsl, Impact},
+    model::{
+        event::{Event, EventKind},
+        handle::Key,
+        settings::Settings,
+    },
+    passes::reports::Notice,
+    state::{joint::Role, registry::Registry},
+};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Ledger {
+    pub settings: Settings,
+    /// Steps submitted so far.
+    pub step: u64,
+    /// Time that `advance` has been given but not yet stepped, in s.
+    pub unspent_time: f64,
+    pub registry: Registry,
+    pub aftermaths: VecDeque<Aftermath>,
+    /// Those that have not been polled.
+    pub events: Vec<Event>,
+    touches: BTreeMap<Touching, Touch>,
+    /// The touches whose counts have changed since they were last reported.
+    unreported: BTreeSet<Touching>,
+}
+
+/// What the host does about a step. It waits for step `due`, however early the reports came,
+/// so that the timing of read-backs never reaches a result.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Aftermath {
+    pub due: u64,
+    pub left_world: Vec<Key>,
+    pub broken_joints: Vec<Key>,
+}
+
+/// Two bodies; if the first one's collider is a sensor, that too.
+type Touching = ([Key; 2], bool);
+
+/// The GPU reports pairs of colliders, and events are about pairs of bodies.
+#[derive(Clone, Serialize, Deserialize)]
+struct Touch {
+    ids: [u64; 2],
+    pairs: u32,
+    is_reported: bool,
+}
+
+impl Ledger {
+    pub fn absorb(&mut self, stepped: &Stepped) {
+        let reports = &stepped.reports;
+        let mut aftermath = Aftermath { due: stepped.step + stepped.settings.lag_steps(), ..Aftermath::default() };
+        let mut kinds: Vec<EventKind> = reports.impacts.iter().map(|impact| self.impact_event(impact)).collect();
+        kinds.extend((reports.thinned() > 0).then(|| EventKind::ImpactsThinned { count: reports.thinned() }));
+        kinds.extend(reports.notices.iter().filter_map(|&notice| self.take_notice(notice, &mut aftermath)));
+        kinds
+            .extend(std::mem::take(&mut self.unreported).into_iter().filter_map(|touching| self.touch_event(touching)));
+        self.events.extend(kinds.into_iter().map(|kind| Event { step: stepped.step, kind }));
+        if !aftermath.left_world.is_empty() || !aftermath.broken_joints.is_empty() {
+            self.aftermaths.push_back(aftermath);
+        }
+    }
+
+    /// For when the GPU's pairs are lost, and the next step will report every touch afresh.
+    pub fn recount_touches(&mut self) {
+        self.touches.values_mut().for_each(|touch| touch.pairs = 0);
+        self.unreported = self.touches.keys().copied().collect();
+    }
+
+    /// The two colliders with the lower body id first.
+    fn in_id_order(&self, mut colliders: [u32; 2]) -> [u32; 2] {
+        colliders.sort_by_key(|&slot| self.registry.id_of_collider(slot));
+        colliders
+    }
+
+    fn impact_event(&self, impact: &Impact) -> EventKind {
+        let colliders = self.in_id_order([impact.a, impact.b]);
+        EventKind::Impact {
+            ids: colliders.map(|slot| self.registry.id_of_collider(slot)),
+            impulse: impact.impulse,
+            speed: impact.speed,
+            position: impact.position.into(),
+            normal: Vec3::from(impact.normal) * if colliders[0] == impact.a { 1.0 } else { -1.0 },
+            materials: colliders.map(|slot| self.registry.colliders[slot].material_name.clone()),
+        }
+    }
+
+    fn take_notice(
+        &mut self,
+        Notice { kind, first, second, value }: Notice,
+        aftermath: &mut Aftermath,
+    ) -> Option<EventKind> {
+        let registry = &self.registry;
+        let id = || registry.bodies[first].id;
+        match kind {
+            wgsl::NOTICE_REMOVED => Some(EventKind::Removed { id: id() }),
+            wgsl::NOTICE_WOKE => Some(EventKind::Wake { id: id() }),
+            wgsl::NOTICE_SLEPT => Some(EventKind::Sleep { id: id() }),
+            wgsl::NOTICE_LEFT_WORLD => {
+                aftermath.left_world.push(registry.bodies.key_of(first));
+                Some(EventKind::LeftWorld { id: id() })
+            }
+            wgsl::NOTICE_YIELDED => {
+                let ids = self.in_id_order([first, second]).map(|slot| registry.id_of_collider(slot));
+                Some(EventKind::Yielded { ids, impulse: value })
+            }
+            wgsl::NOTICE_JOINT_BROKEN => {
+                aftermath.broken_joints.push(registry.joints.key_of(first));
+                let id = registry.joints[first].def()?.id;
+                Some(EventKind::JointBroken { id, force: value, torque: f32::from_bits(second) })
+            }
+            wgsl::NOTICE_FOOTING => {
+                let id = registry.bodies[registry.joints[first].bodies[1]].id;
+                let ground = (second != 0).then(|| registry.bodies[second].id);
+                let Role::Leg(leg) = &mut self.registry.joints[first].role else { return None };
+                (std::mem::replace(&mut leg.footing, ground) != ground).then_some(EventKind::Footing { id, ground })
+            }
+            _ => {
+                self.count_touch([first, second], kind == wgsl::NOTICE_TOUCHED);
+                None
+            }
+        }
+    }
+
+    fn count_touch(&mut self, colliders: [u32; 2], begins: bool) {
+        let registry = &self.registry;
+        let mut colliders = self.in_id_order(colliders);
+        colliders.sort_by_key(|&slot| !registry.colliders[slot].sensor);
+        let bodies = colliders.map(|slot| registry.bodies.key_of(registry.colliders[slot].body));
+        let touching = (bodies, registry.colliders[colliders[0]].sensor);
+        let ids = colliders.map(|slot| registry.id_of_collider(slot));
+        let touch = self.touches.entry(touching).or_insert(Touch { ids, pairs: 0, is_reported: false });
+        touch.pairs = touch.pairs.saturating_add_signed(if begins { 1 } else { -1 });
+        self.unreported.insert(touching);
+    }
+
+    fn touch_event(&mut self, touching: Touching) -> Option<EventKind> {
+        let touch = self.touches.get_mut(&touching)?;
+        let (ids @ [sensor, id], touches) = (touch.ids, touch.pairs > 0);
+        let changed = std::mem::replace(&mut touch.is_reported, touches) != touches;
+        if !touches {
+            self.touches.remove(&touching);
+        }
+        changed.then_some(match (touching.1, touches) {
+            (true, true) => EventKind::SensorEnter { sensor, id },
+            (true, false) => EventKind::SensorExit { sensor, id },
+            (false, true) => EventKind::TouchBegin { ids },
+            (false, false) => EventKind::TouchEnd { ids },
+        })
+    }
+}

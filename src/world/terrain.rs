@@ -1,0 +1,68 @@
+//! Edits heightfields, and moves the origin.
+
+use bytemuck::Zeroable;
+use glam::{IVec3, Vec3};
+
+use super::{World, job::Task};
+use crate::{
+    geometry::heightfield,
+    gpu::shaders::GeometryEdit,
+    model::{
+        check,
+        error::{Error, Result},
+        handle::ColliderHandle,
+        heightfield::{Heightfield, TerrainEdit},
+        shape::{Shape, bounds_of},
+    },
+    state::capacity::Layout,
+};
+
+impl World {
+    /// Changes some heights and holes of a heightfield on the GPU. The bodies over the change wake.
+    pub fn edit_terrain(&mut self, collider: ColliderHandle, edit: &TerrainEdit) -> Result<()> {
+        let slot = self.ledger.registry.collider_slot(collider)?;
+        let not_terrain = || Error::invalid("collider", "must be a heightfield");
+        let key = self.ledger.registry.colliders[slot].geometry_key().ok_or_else(not_terrain)?;
+        let most_rows =
+            edit.heights.iter().map(|row| row.len() / 4 + 2).sum::<usize>() + edit.open.len() + edit.close.len();
+        let needs = Layout { edits: most_rows as u32, ..Layout::default() };
+        self.check_room(needs, || "the edit".to_owned())?;
+        let store = &mut self.ledger.registry.geometry;
+        let cooked = store.cooked(key).clone();
+        let Some(Shape::Heightfield(field)) = store.shape_mut(key) else { return Err(not_terrain()) };
+        field.check_edit(edit)?;
+
+        let touched = Heightfield::apply(field, edit);
+        let mut indices: Vec<usize> = touched.iter().map(|&(sample, _)| field.index_of(sample) / 4).collect();
+        indices.sort_unstable();
+        indices.dedup();
+        let as_edit = |(row, words)| GeometryEdit { words, row: cooked.rows.start + row, ..GeometryEdit::zeroed() };
+        let rows: Vec<_> = indices.into_iter().map(|index| as_edit(heightfield::sample_row(field, index))).collect();
+        let points: Vec<Vec3> =
+            touched.iter().flat_map(|(_, points)| *points).map(|point| point - cooked.outline.centre).collect();
+        let (lower, upper) = bounds_of(&points);
+        // A sample moves the cells on every side of it, up to whatever their other corners' heights are.
+        let around = Vec3::new(field.cell_size[0], 2.0 * cooked.outline.half.y, field.cell_size[1]);
+
+        self.ledger.registry.revision += 1;
+        if (heightfield::THICKNESS - lower.y).max(upper.y) > cooked.outline.half.y {
+            let reusable_from = self.reusable_from();
+            self.ledger.registry.geometry.cook_again(key, reusable_from)?;
+            self.rewrite_colliders(self.ledger.registry.colliders[slot].body);
+        } else if !rows.is_empty() {
+            self.submit(Task::EditTerrain { collider: slot, area: (lower - around, upper + around), rows }, needs, 0);
+        }
+        Ok(())
+    }
+
+    /// Moves the world's origin to `origin`, in whole metres, so that every position drops by that much.
+    ///
+    /// Contacts, joints and sleep are kept. Positions are 32-bit floats, so do this once the action is
+    /// more than about 4 km out. The world's bounds stay centred on the origin, and events of earlier
+    /// steps keep the old coordinates.
+    pub fn shift_origin(&mut self, origin: IVec3) -> Result<()> {
+        check::vector("origin", origin.as_vec3(), check::FARTHEST)?;
+        self.submit(Task::ShiftOrigin(origin.as_vec3()), Layout::default(), 0);
+        Ok(())
+    }
+}
