@@ -2,11 +2,11 @@
 //!
 //! `cargo bench` runs them all; `cargo bench -- rubble 20000` picks scenes and sizes.
 
-use std::{error::Error, time::Instant};
+use std::{collections::HashMap, error::Error, time::Instant};
 
 use rapier3d::prelude as rapier;
 use riprap::{
-    BodyDef, Gpu, Motion, Shape,
+    BodyDef, Gpu, JointKind, Motion, Shape,
     scene::{Benchmark, Scene},
 };
 
@@ -36,11 +36,17 @@ fn on_riprap(gpu: &Gpu, benchmark: &Benchmark, scene: &Scene) -> riprap::Result<
     Ok((time, mean(moving.map(|body| body.position.y))))
 }
 
-fn add_to_rapier(world: &mut rapier::PhysicsWorld, scene: &Scene, body: &BodyDef) -> Option<()> {
+fn add_to_rapier(world: &mut rapier::PhysicsWorld, scene: &Scene, body: &BodyDef) -> Option<rapier::RigidBodyHandle> {
     let collider = match body.shape {
         Shape::Box { half_extents: half } => rapier::ColliderBuilder::cuboid(half.x, half.y, half.z),
         Shape::Sphere { radius } => rapier::ColliderBuilder::ball(radius),
         Shape::Capsule { radius, half_height } => rapier::ColliderBuilder::capsule_y(half_height, radius),
+        Shape::Cylinder { radius, half_height } => rapier::ColliderBuilder::cylinder(half_height, radius),
+        Shape::Hull { ref points } => rapier::ColliderBuilder::convex_hull(points)?,
+        Shape::Mesh { ref vertices, ref triangles } => {
+            let flags = rapier::TriMeshFlags::FIX_INTERNAL_EDGES;
+            rapier::ColliderBuilder::trimesh_with_flags(vertices.to_vec(), triangles.to_vec(), flags).ok()?
+        }
         _ => return None,
     };
     let material = body.material.resolve(&scene.materials).ok()?;
@@ -50,11 +56,11 @@ fn add_to_rapier(world: &mut rapier::PhysicsWorld, scene: &Scene, body: &BodyDef
         Motion::Kinematic => rapier::RigidBodyBuilder::kinematic_velocity_based(),
     };
     let builder = builder.pose(rapier::Pose::from_parts(body.position, body.rotation)).linvel(body.velocity);
-    world.insert(
+    let (handle, _) = world.insert(
         builder.can_sleep(scene.settings.sleep && body.can_sleep),
         collider.density(material.density).friction(material.friction).restitution(material.restitution),
     );
-    Some(())
+    Some(handle)
 }
 
 /// `None` for a scene with parts that this race does not translate.
@@ -62,7 +68,15 @@ fn on_rapier(benchmark: &Benchmark, scene: &Scene) -> Option<Figures> {
     let mut world = rapier::PhysicsWorld::new();
     world.gravity = scene.settings.gravity;
     let generated = scene.generators.iter().flat_map(|generator| generator.bodies()).flatten();
-    scene.bodies.iter().cloned().chain(generated).try_for_each(|body| add_to_rapier(&mut world, scene, &body))?;
+    let add = |body: BodyDef| Some((body.id, add_to_rapier(&mut world, scene, &body)?));
+    let handles: HashMap<_, _> = scene.bodies.iter().cloned().chain(generated).map(add).collect::<Option<_>>()?;
+    for joint in &scene.joints {
+        let [first, second] = [joint.to.filter(|_| joint.kind == JointKind::Ball)?, joint.body].map(|id| handles[&id]);
+        let anchor_on = |body| world.bodies[body].position().inverse_transform_point(joint.anchor);
+        let ball =
+            rapier::SphericalJointBuilder::new().local_anchor1(anchor_on(first)).local_anchor2(anchor_on(second));
+        world.impulse_joints.insert(first, second, ball.contacts_enabled(false), true);
+    }
     let time = time_steps(benchmark, |steps| {
         (0..steps).for_each(|_| world.step());
         Ok(())
@@ -79,7 +93,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::open(None)?;
     println!("{}", gpu.description());
     println!("{:<10}{:>8}{:>12}{:>12}{:>8}   mean height in m", "scene", "bodies", "riprap ms", "Rapier ms", "ratio");
-    for benchmark in Benchmark::ALL.iter().filter(is_wanted) {
+    for benchmark in Benchmark::ALL.iter().filter(is_wanted).filter(|benchmark| benchmark.before_step.is_none()) {
         for &size in if asked.is_empty() { &[1000, 10_000][..] } else { &asked } {
             let scene = benchmark.scene(size);
             let Some((theirs, their_height)) = on_rapier(benchmark, &scene) else { continue };

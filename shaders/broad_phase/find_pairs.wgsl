@@ -122,14 +122,15 @@ fn size_of(slot: u32) -> f32 {
     return select(dot(placements[slot].half, placements[slot].half), math::HUGE, triangles::is_surface(placements[slot].flags));
 }
 
-// One must be dynamic, except that a sensor also notices kinematic bodies.
+// One that is not a mesh or heightfield must be dynamic, except that a sensor also notices kinematic bodies.
 fn may_collide(a: u32, b: u32) -> bool {
     let first = placements[a].flags;
     let second = placements[b].flags;
     let senses = ((first | second) & colliders::COLLIDER_SENSOR) != 0u;
-    let moves = ((first | second) & (colliders::COLLIDER_DYNAMIC | select(0u, colliders::COLLIDER_KINEMATIC, senses))) != 0u;
+    let convex = select(first, 0u, triangles::is_surface(first)) | select(second, 0u, triangles::is_surface(second));
+    let moves = (convex & (colliders::COLLIDER_DYNAMIC | select(0u, colliders::COLLIDER_KINEMATIC, senses))) != 0u;
     let both_sense = (first & second & colliders::COLLIDER_SENSOR) != 0u;
     var wanted = search::filter_like(a);
     wanted.kinds |= search::FIND_SENSORS;
-    return moves && !both_sense && !(triangles::is_surface(first) && triangles::is_surface(second)) && search::passes(wanted, b);
+    return moves && !both_sense && search::passes(wanted, b);
 }

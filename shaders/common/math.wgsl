@@ -131,7 +131,7 @@ fn direction_or(v: vec3f, fallback: vec3f) -> vec3f {
 fn limited(v: vec3f, limit: f32) -> vec3f {
     // Scaled first, so that the length of an enormous vector does not overflow.
     let bounded = v * min(1.0, 2.0 * limit / max(largest(abs(v)), 1e-20));
-    return select(v, bounded * (limit / max(length(bounded), 1e-20)), dot(bounded, bounded) > limit * limit);
+    return select(v, bounded * (limit / max(length(bounded), 1e-20)), dot(bounded, bounded) >= limit * limit);
 }
 
 // Tests the exponent bits, because compilers assume that `x != x` is false.

@@ -27,7 +27,7 @@ fn solve(sweep: u32, slot: u32, own: ptr<function, Link>) {
     own.a.arm -= own.offset;
     var load = joint.axial.x;
     var grip = joint.linear - normal * dot(joint.linear, normal);
-    link::renew(own, slot, Wrench(normal * load + grip, vec3f()));
+    link::renew(own, slot, Wrench(normal * load + grip, vec3f()), sweep == SWEEP_RELAX);
 
     if sweep != SWEEP_WARM_START {
         let gap = select(1e6, dot(own.offset, normal), has_ground);

@@ -13,6 +13,8 @@ struct Link {
     frame_b: vec4f,
     // From a's anchor to b's.
     offset: vec3f,
+    // What the bodies have not been given of the held impulses: linear, then angular on a and on b.
+    lacking: mat3x3f,
 }
 
 // An impulse on b at its anchor, and a twist.
@@ -37,6 +39,7 @@ fn load(slot: u32) -> Link {
         math::compose(turn_a, joint.a.world_frame),
         math::compose(turn_b, joint.b.world_frame),
         offset,
+        mat3x3f(),
     );
 }
 
@@ -72,23 +75,31 @@ fn added(first: Wrench, second: Wrench) -> Wrench {
     return Wrench(first.linear + second.linear, first.angular + second.angular);
 }
 
-// The bodies repeat last substep's impulses by themselves, but the joint has turned since.
-// This makes up the difference to `held`; at the start of a step that is the whole warm start.
-fn renew(link: ptr<function, Link>, slot: u32, held: Wrench) {
+// The bodies repeat last substep's impulses by themselves, but the joint has turned since. At the
+// start of a substep this makes up the difference to `held`; in a step's first that is the whole warm
+// start. At the end of one the impulses stay where they acted: moving them would damp every swing.
+fn renew(link: ptr<function, Link>, slot: u32, held: Wrench, ends_substep: bool) {
     let joint = &joints[slot];
-    link.a.linear -= link.a.inverse_mass * (held.linear - joint.applied);
-    link.b.linear += link.b.inverse_mass * (held.linear - joint.applied);
-    link.a.angular -= link.a.inverse_inertia * (cross(link.a.arm, held.linear) + held.angular - joint.a.applied);
-    link.b.angular += link.b.inverse_inertia * (cross(link.b.arm, held.linear) + held.angular - joint.b.applied);
+    let linear = held.linear - joint.applied;
+    let on_a = cross(link.a.arm, held.linear) + held.angular - joint.a.applied;
+    let on_b = cross(link.b.arm, held.linear) + held.angular - joint.b.applied;
+    if ends_substep {
+        link.lacking = mat3x3f(linear, on_a, on_b);
+    } else {
+        link.a.linear -= link.a.inverse_mass * linear;
+        link.b.linear += link.b.inverse_mass * linear;
+        link.a.angular -= link.a.inverse_inertia * on_a;
+        link.b.angular += link.b.inverse_inertia * on_b;
+    }
 }
 
 fn store(link: Link, slot: u32, held: Wrench, ends_substep: bool) {
     let joint = &joints[slot];
-    joint.applied = held.linear;
-    joint.a.applied = cross(link.a.arm, held.linear) + held.angular;
-    joint.b.applied = cross(link.b.arm, held.linear) + held.angular;
+    joint.applied = held.linear - link.lacking[0];
+    joint.a.applied = cross(link.a.arm, held.linear) + held.angular - link.lacking[1];
+    joint.b.applied = cross(link.b.arm, held.linear) + held.angular - link.lacking[2];
     if ends_substep {
-        joint.force += held.linear / params.step_time;
+        joint.force += joint.applied / params.step_time;
         joint.torque += held.angular / params.step_time;
     }
     side::store(link.a);

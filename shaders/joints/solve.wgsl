@@ -7,10 +7,11 @@ import package::solver::contact::{SWEEP_PUSH, SWEEP_RELAX, SWEEP_WARM_START};
 import package::state::joints;
 import package::state::params::params;
 
-// Joints are springs at a quarter of the substep rate, with a damping ratio of 2. These follow:
-// the share of an error that a substep corrects, and the share of its impulse that it lets go.
-const CORRECTED_SHARE = 0.282;
-const RELEASED_SHARE = 0.1026;
+// Joints are springs of 1.1 radians a substep, with a damping ratio of 5. These follow: the share of
+// an error that a substep corrects, and the share of its impulse that it lets go. The first must stay
+// under twice the second, or a chain that the solver has not caught up with starts to bounce.
+const CORRECTED_SHARE = 0.0991;
+const RELEASED_SHARE = 0.0757;
 // Errors are corrected no faster than this, in m/s or rad/s.
 const MAX_CORRECTION = 10.0;
 const FULL_TURN = 6.2831853;
@@ -75,7 +76,7 @@ fn solve(sweep: u32, slot: u32) {
 
     var held = Wrench(joint.linear, joint.angular);
     var free = joint.axial;
-    link::renew(&own, slot, sum_of(locks, held, axial, swing, free));
+    link::renew(&own, slot, sum_of(locks, held, axial, swing, free), sweep == SWEEP_RELAX);
     if sweep != SWEEP_WARM_START {
         let softness = f32(sweep == SWEEP_PUSH);
         let rate = softness * CORRECTED_SHARE / params.substep_time;

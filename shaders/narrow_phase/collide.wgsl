@@ -2,7 +2,7 @@
 // One thread per pair; it writes only that pair and its manifold.
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
-import package::narrow_phase::{approach, manifold, path, watch};
+import package::narrow_phase::{approach, manifold, path, seams, watch};
 import package::shapes::convex;
 import package::sleep::calm;
 import package::state::colliders::placements;
@@ -37,8 +37,13 @@ fn collide_pair(list: u32, slot: u32) {
     let b = placements[pair.b];
     let motion = watch::path_to_check(pair, approach::between(a, b));
     let last_normal = select(vec3f(), math::axes(manifolds[pair.manifold].frame)[2], pair.manifold != 0u);
-    let meeting = path::follow(list, convex::of_collider(pair.a, a), convex::of_collider(pair.b, b), motion, last_normal);
-    let has_points = math::least(meeting.found.gaps) < NO_POINT;
+    let shape_a = convex::of_collider(pair.a, a);
+    let shape_b = convex::of_collider(pair.b, b);
+    let meeting = path::follow(list, shape_a, shape_b, motion, last_normal);
+    var has_points = math::least(meeting.found.gaps) < NO_POINT;
+    if has_points && list != work::BOX_PAIRS {
+        has_points = !seams::only_skim(shape_a, shape_b, motion.pose, motion.travel, meeting.found.normal);
+    }
     let gap = select(math::HUGE, meeting.found.gap, meeting.share == 0.0 && has_points);
     watch::update(slot, pair, a.flags | b.flags, motion.margin, gap, meeting.arrives);
 

@@ -14,14 +14,14 @@ const SAME_DIRECTION = 0.9999;
 const EDGE_ON = 0.05;
 
 // The best face normal of the two bounding boxes, or a triangle's own.
-fn first_guess(a: Convex, b: Convex, pose: math::Transform) -> vec3f {
-    if a.kind == convex::SHAPE_TRIANGLE {
-        return convex::normal_of(a.triangle);
+fn first_guess(couple: Couple) -> vec3f {
+    if couple.a.kind == convex::SHAPE_TRIANGLE {
+        return convex::normal_of(couple.a.triangle);
     }
-    let axes = math::axes(pose.rotation);
-    let gaps = boxes::face_gaps(a.half, b.half, pose.position, axes);
-    let of_a = math::largest_axis(gaps[0]) * math::sides(pose.position);
-    let of_b = axes * (math::largest_axis(gaps[1]) * math::sides(pose.position * axes));
+    let offset = -couple.position_a;
+    let gaps = boxes::face_gaps(couple.a.half, couple.b.half, offset, couple.axes_b);
+    let of_a = math::largest_axis(gaps[0]) * math::sides(offset);
+    let of_b = couple.axes_b * (math::largest_axis(gaps[1]) * math::sides(offset * couple.axes_b));
     return select(of_a, of_b, math::largest(gaps[1]) > math::largest(gaps[0]));
 }
 
@@ -38,10 +38,27 @@ fn couple_near(a: Convex, b: Convex, pose: math::Transform) -> Couple {
     return couple;
 }
 
+// Shapes that overlap at first sight have several ways out, so two are tried.
+fn search(couple: Couple, guess: vec3f, reach: f32) -> Separation {
+    var start = math::direction_or(guess, first_guess(couple));
+    var best = Separation(start, -math::HUGE, vec3f());
+    for (var tries = 0; tries < 2; tries++) {
+        let found = separation::find(couple, start, reach);
+        if found.gap > best.gap {
+            best = found;
+        }
+        if best.gap >= 0.0 || any(guess != vec3f()) || couple.a.kind == convex::SHAPE_TRIANGLE {
+            break;
+        }
+        start = math::direction_or(-couple.position_a, start);
+    }
+    return best;
+}
+
 // `guess` is last step's normal, or zero.
 fn collide(a: Convex, b: Convex, pose: math::Transform, guess: vec3f, reach: f32) -> Touch {
     let couple = couple_near(a, b, pose);
-    var found = separation::find(couple, math::direction_or(guess, first_guess(a, b, pose)), reach);
+    var found = search(couple, guess, reach);
     if found.gap > reach {
         return touch::apart(found.normal, found.gap);
     }
@@ -63,40 +80,29 @@ fn collide(a: Convex, b: Convex, pose: math::Transform, guess: vec3f, reach: f32
     let flat_a = faces::moved(face_a, transpose(plane), couple.position_a * plane);
     let flat_b = faces::moved(face_b, transpose(plane), vec3f());
 
-    let deepest = pose.position + found.point - 0.5 * found.gap * normal;
-    var result = touch::apart(normal, found.gap);
+    var candidates = Candidates(mat4x4f(), mat4x4f(), mat4x4f(vec4f(NO_POINT), vec4f(NO_POINT), vec4f(NO_POINT), vec4f(NO_POINT)));
     if min(flat_a.normal.z, -flat_b.normal.z) > EDGE_ON {
         let of_a = faces::overlap_corners(flat_a, flat_b);
         let of_b = faces::overlap_corners(flat_b, flat_a);
-        let candidates = Candidates(
+        candidates = Candidates(
             mat4x4f(of_a[0][0], of_a[1][0], of_b[0][0], of_b[1][0]),
             mat4x4f(of_a[0][1], of_a[1][1], of_b[0][1], of_b[1][1]),
             mat4x4f(in_reach(of_a[0][2], reach), in_reach(of_a[1][2], reach), in_reach(of_b[0][2], reach), in_reach(of_b[1][2], reach)),
         );
-        result = touch::reduce(candidates, plane, pose.position + normal * (dot(found.point, normal) - found.gap), found.gap);
     }
-    if !face_only && math::least(result.gaps) > found.gap + 0.01 * length(b.half) {
-        result = touch::at_point(normal, deepest, found.gap);
+    // The outlines can miss the deepest point: of a curved surface, or on another face.
+    let deepest = found.point * plane;
+    let least = math::least(min(min(candidates.gaps[0], candidates.gaps[1]), min(candidates.gaps[2], candidates.gaps[3])));
+    if !face_only && least > found.gap + 1e-3 * length(b.half) {
+        candidates.xs[3].z = deepest.x;
+        candidates.ys[3].z = deepest.y;
+        candidates.gaps[3].z = found.gap;
     }
-    if a.kind != convex::SHAPE_TRIANGLE && only_grazes(couple, found, face_b.is_flat && face_a.is_flat, result) {
-        return touch::apart(normal, found.gap);
-    }
-    return result;
+    return touch::reduce(candidates, plane, pose.position + normal * (deepest.z - found.gap), found.gap);
 }
 
 fn in_reach(gaps: vec4f, reach: f32) -> vec4f {
     return boxes::near(gaps, vec4(true), reach);
-}
-
-// As between boxes: two flat faces that meet head on, but overlap in no more than a sliver.
-fn only_grazes(couple: Couple, found: Separation, are_flat: bool, result: Touch) -> bool {
-    let graze = boxes::graze_of(couple.a.half, couple.b.half);
-    if !are_flat || found.gap < -graze || result.gaps.y == NO_POINT {
-        return false;
-    }
-    let across = normalize(cross(result.points[1] - result.points[0], found.normal));
-    let overlap = -max(dot(separation::corner_along(couple, across)[0], across), dot(separation::corner_along(couple, -across)[0], -across));
-    return overlap < graze;
 }
 
 // Whether a contact belongs to this triangle. One at an edge whose normal leans over the

@@ -13,6 +13,9 @@ const SWEEP_TRIES = 8;
 // A sweep has arrived within this share of the margin.
 const ARRIVAL_SHARE = 0.025;
 
+// The closing distance per step, in bounding radii, from which `centred` acts.
+const TUMBLE_LIMIT = 1.5;
+
 struct Meeting {
     // Has no points if they stay apart.
     found: Touch,
@@ -53,7 +56,21 @@ fn follow(list: u32, a: Convex, b: Convex, motion: Approach, guess: vec3f) -> Me
         }
         meeting.share += gap / rate;
     }
+    meeting.found = centred(meeting.found, pose_after(motion, meeting.share).position, b, motion.travel);
     return meeting;
+}
+
+// The solver takes a turn within one step to be small. A body that is hit at many times its size a
+// step would tumble and hit again at once, so its points are drawn in towards its middle instead.
+fn centred(found: Touch, middle: vec3f, b: Convex, travel: vec3f) -> Touch {
+    let pull = 1.0 - TUMBLE_LIMIT * length(b.half) / max(-dot(travel, found.normal), 1e-9);
+    if pull <= 0.0 {
+        return found;
+    }
+    let offsets = found.points - mat4x3f(middle, middle, middle, middle);
+    let heights = found.normal * offsets;
+    let along = mat4x3f(found.normal * heights.x, found.normal * heights.y, found.normal * heights.z, found.normal * heights.w);
+    return Touch(found.normal, found.gap, found.points - pull * (offsets - along), found.gaps);
 }
 
 fn pose_after(motion: Approach, share: f32) -> math::Transform {

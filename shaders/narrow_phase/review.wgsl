@@ -10,8 +10,10 @@ import package::state::{colliders, contacts, pool, work};
 import package::state::colliders::{Placement, placements};
 import package::state::contacts::{manifolds, pairs};
 
-// A manifold is reused until its surfaces have slid by this share of the margin.
-const REUSE_SHARE = 0.25;
+// A manifold is reused until its surfaces have slid by this share of the margin. Other shapes than
+// boxes have corners close to the contact that are not among its points, so theirs is less.
+const BOX_REUSE_SHARE = 0.25;
+const REUSE_SHARE = 0.05;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn review_pairs(thread: Thread) {
@@ -52,9 +54,10 @@ fn review(slot: u32, is_old: bool) {
 
     let motion = approach::between(a, b);
     let list = list_for(a, b);
+    let tolerance = select(REUSE_SHARE, BOX_REUSE_SHARE, list == work::BOX_PAIRS) * motion.margin;
     var parts = ended || !near;
     if !parts && awake && !is_crossing {
-        if pair.manifold != 0u && is_reusable(a, b) && is_unchanged(pair.manifold, b, motion) {
+        if pair.manifold != 0u && is_reusable(pair.state, a.flags, b.flags) && slid(pair.manifold, b, motion) < tolerance {
             contacts::list_chain(pair.manifold);
             return;
         }
@@ -81,9 +84,11 @@ fn review(slot: u32, is_old: bool) {
     }
 }
 
-// The point where a curved surface touches is not fixed to its body.
-fn is_reusable(a: Placement, b: Placement) -> bool {
-    return !colliders::rolls(a.flags) && !colliders::rolls(b.flags) && ((a.flags | b.flags) & colliders::COLLIDER_STIRRED) == 0u;
+// The point where a curved surface touches is not fixed to its body, and a touch that is yet to be
+// reported must be looked for.
+fn is_reusable(state: u32, a: u32, b: u32) -> bool {
+    let is_awaited = state == 0u && ((a | b) & colliders::COLLIDER_REPORTS_TOUCH) != 0u;
+    return !colliders::rolls(a) && !colliders::rolls(b) && !is_awaited && ((a | b) & colliders::COLLIDER_STIRRED) == 0u;
 }
 
 // Throughout the step, a face of either bounding box keeps them apart, or two let them only graze.
@@ -99,10 +104,11 @@ fn stays_apart(a: Placement, b: Placement, motion: Approach) -> bool {
     return grazes || math::largest(max(least_a, least_b)) > motion.margin;
 }
 
-fn is_unchanged(manifold: u32, b: Placement, motion: Approach) -> bool {
+// How far the surfaces will have moved by the end of the step, since the manifold was found.
+fn slid(manifold: u32, b: Placement, motion: Approach) -> f32 {
     let turn = math::compose(motion.pose.rotation, math::conjugate(manifolds[manifold].rotation));
-    let slid = distance(motion.pose.position, manifolds[manifold].position) + 2.0 * length(turn.xyz) * length(b.half);
-    return slid + length(motion.travel) + motion.reach - motion.margin < REUSE_SHARE * motion.margin;
+    let so_far = distance(motion.pose.position, manifolds[manifold].position) + 2.0 * length(turn.xyz) * length(b.half);
+    return so_far + length(motion.travel) + motion.reach - motion.margin;
 }
 
 fn list_for(a: Placement, b: Placement) -> u32 {

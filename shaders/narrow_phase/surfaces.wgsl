@@ -8,7 +8,7 @@ import package::narrow_phase::approach::Approach;
 import package::narrow_phase::touch::{Candidates, Touch};
 import package::shapes::{convex, triangles};
 import package::sleep::calm;
-import package::state::colliders::{Placement, placements};
+import package::state::colliders::{COLLIDER_REFRESHED, COLLIDER_STIRRED, Placement, placements};
 import package::state::contacts::{NO_POINT, Pair, edges, manifolds, pairs};
 import package::state::work;
 
@@ -44,9 +44,14 @@ fn collide_pair(slot: u32) {
     var patches: Patches;
     var gap = math::HUGE;
     var arrives = false;
+    // A heightfield lifts out what has sunk into it or was put there, but not what comes from below.
+    let may_be_buried = pair.manifold != 0u || ((a.flags | b.flags) & (COLLIDER_REFRESHED | COLLIDER_STIRRED)) != 0u;
     var walk = triangles::start(pair.a, sweep);
     while triangles::next(&walk, sweep) {
         let triangle = convex::of_triangle(triangles::triangle_of(walk, motion.pose.position));
+        if !may_be_buried && dot(motion.pose.position - triangle.triangle.corners[0], convex::normal_of(triangle.triangle)) < 0.0 {
+            continue;
+        }
         let meeting = path::follow(work::SURFACE_PAIRS, triangle, shape, motion, vec3f());
         if math::least(meeting.found.gaps) < NO_POINT {
             let found = moved_back(meeting.found, motion.travel * meeting.share);

@@ -60,6 +60,17 @@ fn squared_distances(xs: vec4f, ys: vec4f, origin: vec2f) -> vec4f {
     return (xs - origin.x) * (xs - origin.x) + (ys - origin.y) * (ys - origin.y);
 }
 
+fn times(a: mat4x4f, b: mat4x4f) -> mat4x4f {
+    return mat4x4f(a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]);
+}
+
+// A candidate counts for half when it is this much higher than the deepest, in m.
+const HALF_WEIGHT = 0.003;
+
+fn weight(heights: vec4f) -> vec4f {
+    return HALF_WEIGHT / (HALF_WEIGHT + max(heights, vec4f()));
+}
+
 // Keeps the deepest candidate, the one farthest from it, and the farthest on each side of those two.
 // `plane` holds the x, y and normal axes, and `origin` lies on the first shape's surface.
 fn reduce(candidates: Candidates, plane: mat3x3f, origin: vec3f, gap: f32) -> Touch {
@@ -67,20 +78,18 @@ fn reduce(candidates: Candidates, plane: mat3x3f, origin: vec3f, gap: f32) -> To
     let ys = candidates.ys;
     // The slight slope makes a corner win among points that are equally deep.
     let first = best(candidates, 0.008 * xs + 0.006 * ys - candidates.gaps);
-    let second = best(candidates, mat4x4f(
-        squared_distances(xs[0], ys[0], first.xy),
-        squared_distances(xs[1], ys[1], first.xy),
-        squared_distances(xs[2], ys[2], first.xy),
-        squared_distances(xs[3], ys[3], first.xy),
-    ));
+    let weights = mat4x4f(weight(candidates.gaps[0] - first.z), weight(candidates.gaps[1] - first.z), weight(candidates.gaps[2] - first.z), weight(candidates.gaps[3] - first.z));
+    let ones = mat4x4f(vec4f(1.0), vec4f(1.0), vec4f(1.0), vec4f(1.0));
+    let across = xs - first.x * ones;
+    let along = ys - first.y * ones;
+    let second = best(candidates, times(times(across, across) + times(along, along), weights));
     let span = second.xy - first.xy;
-    let leftness = span.x * ys - span.y * xs;
-    let on_line = span.x * first.y - span.y * first.x;
+    let leftness = times(span.x * along - span.y * across, weights);
     let left = best(candidates, leftness);
     let right = best(candidates, -1.0 * leftness);
 
     let least_area = 1e-3 * second.w + 1e-10;
-    let exists = vec4((first.z < NO_POINT), second.w > 1e-8, left.w - on_line > least_area, right.w + on_line > least_area);
+    let exists = vec4((first.z < NO_POINT), second.w > 1e-8, left.w > least_area, right.w > least_area);
     let gaps = select(vec4f(NO_POINT), vec4f(first.z, second.z, left.z, right.z), exists);
     let halved = vec3f(1.0, 1.0, 0.5);
     let points = plane * mat4x3f(first.xyz * halved, second.xyz * halved, left.xyz * halved, right.xyz * halved);

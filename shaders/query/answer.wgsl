@@ -71,7 +71,7 @@ fn first_touch(obstacle: Convex, shape: Convex, start: math::Transform, directio
     var distance = 0.0;
     for (var step = 0; step < CAST_STEPS; step++) {
         let pose = math::Transform(start.position + direction * distance, start.rotation);
-        let found = separation::find(general::couple_near(obstacle, shape, pose), general::first_guess(obstacle, shape, pose), math::HUGE);
+        let found = general::search(general::couple_near(obstacle, shape, pose), vec3f(), math::HUGE);
         let rate = -dot(direction, found.normal);
         // A shape that starts in touch, and moves away or along, is not stopped.
         if found.gap < -ARRIVED || (found.gap < ARRIVED && (rate > 1e-3 || limit == 0.0)) {

@@ -5,9 +5,9 @@ import package::shapes::convex;
 import package::shapes::convex::Convex;
 
 const GJK_STEPS = 24;
-const REFINEMENTS = 6;
+const REFINEMENTS = 10;
 // How far apart the cores are held for GJK, as a share of the second shape's size.
-const CLEARANCE = 0.05;
+const CLEARANCE = 0.01;
 
 // All in the first shape's axes, with the second one's middle as the origin.
 struct Couple {

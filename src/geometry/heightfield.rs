@@ -13,8 +13,8 @@ pub const THICKNESS: f32 = 1.0;
 /// Room above and below, in m, so that most edits leave the bounds as they are.
 const HEADROOM: f32 = 4.0;
 
-pub fn cook(field: &Heightfield) -> (Outline, Vec<Row>) {
-    let (lower, upper) = field.bounds();
+/// Takes the bounds that it had when it was first cooked, so that a restored one lies exactly as it did.
+pub fn cook(field: &Heightfield, (lower, upper): (Vec3, Vec3)) -> (Outline, Vec<Row>) {
     let room = Vec3::Y * HEADROOM;
     let outline = Outline::around((lower - room, upper + room), Distribution::EMPTY);
     let [cell_x, cell_z] = field.cell_size;

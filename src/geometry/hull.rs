@@ -1,6 +1,6 @@
 //! Convex hulls: simplified to a vertex limit, with their coplanar triangles merged into faces.
 
-use glam::{Vec3, vec3};
+use glam::{Mat3, Vec3, vec3};
 
 use super::{Outline, Row, row};
 use crate::model::{
@@ -63,25 +63,31 @@ impl Hull {
                 .map(|way| farthest(points, |point| point.dot(way)))
                 .collect();
         }
-        let mut hull = Self::exact(&cloud).ok_or_else(flat)?;
+        let frame = Mat3::from_cols(kept[1] - kept[0], kept[2] - kept[0], kept[3] - kept[0]);
+        let (origin, to_round) = (kept[0], frame.inverse() * frame.determinant().signum());
+        let exact = |points: &[Vec3]| Self::exact(points, |point| to_round * (point - origin)).ok_or_else(flat);
+        let mut hull = exact(&cloud)?;
         if hull.vertices.len() > MOST_HULL_VERTICES {
             // Grows from the tetrahedron by whichever point sticks out the farthest.
             cloud = hull.vertices;
-            hull = Self::exact(&kept).ok_or_else(flat)?;
+            hull = exact(&kept)?;
             while kept.len() < MOST_HULL_VERTICES {
                 let planes: Vec<(Vec3, f32)> = hull.planes().collect();
-                kept.push(farthest(&cloud, |point| {
-                    planes.iter().map(|(normal, offset)| normal.dot(point) - offset).fold(f32::MIN, f32::max)
-                }));
-                hull = Self::exact(&kept).ok_or_else(flat)?;
+                let beyond =
+                    |point| planes.iter().map(|(normal, offset)| normal.dot(point) - offset).fold(f32::MIN, f32::max);
+                kept.push(farthest(&cloud, beyond));
+                hull = exact(&kept)?;
             }
         }
         Ok(hull)
     }
 
-    fn exact(points: &[Vec3]) -> Option<Self> {
-        let (vertices, triangles) = parry3d::transformation::try_convex_hull(points).ok()?;
-        let hull = Self { vertices, triangles };
+    /// `stretch` makes the cloud roughly round, since parry takes a thin one for flat.
+    fn exact(points: &[Vec3], stretch: impl Fn(Vec3) -> Vec3) -> Option<Self> {
+        let stretched: Vec<Vec3> = points.iter().map(|&point| stretch(point)).collect();
+        let (corners, triangles) = parry3d::transformation::try_convex_hull(&stretched).ok()?;
+        let original = |corner: &Vec3| farthest(points, |point| -stretch(point).distance_squared(*corner));
+        let hull = Self { vertices: corners.iter().map(original).collect(), triangles };
         (Distribution::enclosed_by(hull.corners()).mass > 0.0).then_some(hull)
     }
 

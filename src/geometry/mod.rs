@@ -44,11 +44,11 @@ pub fn has_rows(shape: &Shape) -> bool {
 }
 
 /// Takes a checked shape that has rows.
-pub fn cook(shape: &Shape) -> Result<(Outline, Vec<Row>)> {
+pub fn cook(shape: &Shape, first_bounds: (Vec3, Vec3)) -> Result<(Outline, Vec<Row>)> {
     match shape {
         Shape::Hull { points } => Ok(hull::Hull::around(points).within("hull.points")?.cook()),
         Shape::Mesh { vertices, triangles } => mesh::cook(vertices, triangles).within("mesh.triangles"),
-        Shape::Heightfield(field) => Ok(heightfield::cook(field)),
+        Shape::Heightfield(field) => Ok(heightfield::cook(field, first_bounds)),
         _ => Err(Error::invalid("", "has no geometry to cook")),
     }
 }

@@ -72,10 +72,31 @@ impl<'a> Models<'a> {
     }
 }
 
+/// The glTF reader panics on a GLB length that is shorter than its header, and on positions that name no accessor.
+fn parse(bytes: &[u8]) -> Result<gltf::Gltf> {
+    let declared = bytes.get(8..12).filter(|_| bytes.starts_with(b"glTF")).map(bytemuck::pod_read_unaligned::<u32>);
+    if declared.is_some_and(|length| length < 12) {
+        return Err(corrupt("its header gives an impossible length"));
+    }
+    let gltf::Gltf { document, blob } = gltf::Gltf::from_slice_without_validation(bytes).map_err(corrupt)?;
+    let json = document.into_json();
+    let mut attributes =
+        json.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.attributes.values());
+    if let Some(accessor) = attributes.find(|accessor| accessor.value() >= json.accessors.len()) {
+        return Err(corrupt(format_args!("a mesh names accessor {accessor}, which does not exist")));
+    }
+    Ok(gltf::Gltf { document: gltf::Document::from_json(without_looks(json)).map_err(corrupt)?, blob })
+}
+
+/// Extensions for materials and textures do not change the triangles, so they need not be understood.
+fn without_looks(mut json: gltf::json::Root) -> gltf::json::Root {
+    json.extensions_required.retain(|name| !["material", "texture", "light"].iter().any(|word| name.contains(word)));
+    json
+}
+
 fn read(path: &Path, scale: f32) -> Result<Triangles> {
     let bytes = fs::read(path)?;
-    let gltf::Gltf { document, blob } =
-        gltf::Gltf::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).map_err(corrupt)?;
+    let gltf::Gltf { document, blob } = parse(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))?;
     let buffers = gltf::import_buffers(&document, path.parent(), blob)
         .map_err(|error| corrupt(format_args!("a buffer cannot be read: {error}")))?;
     let scene = document.default_scene().or(document.scenes().next()).ok_or_else(|| corrupt("it has no scene"))?;

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -26,6 +27,8 @@ pub struct Geometry {
 #[derive(Clone, Serialize, Deserialize)]
 struct Shared {
     shape: Shape,
+    /// Edits of a heightfield leave these as they are, until it outgrows them.
+    first_bounds: (Vec3, Vec3),
     users: u32,
 }
 
@@ -43,28 +46,29 @@ impl Geometry {
             Shape::Mesh { vertices, triangles } => geometry::fingerprint(vertices, triangles) | FIRST_FINGERPRINT,
             _ => self.heightfields % FIRST_FINGERPRINT,
         };
-        if !self.cooked.contains_key(&key) {
-            self.cook(key, shape)?;
+        match self.shapes.get_mut(&key) {
+            Some(shared) => shared.users += 1,
+            None => self.cook(key, Shared { shape: shape.clone(), first_bounds: shape.bounds(), users: 1 })?,
         }
         self.heightfields += u64::from(key < FIRST_FINGERPRINT);
-        self.shapes.entry(key).or_insert_with(|| Shared { shape: shape.clone(), users: 0 }).users += 1;
         Ok(key)
     }
 
-    fn cook(&mut self, key: u64, shape: &Shape) -> Result<()> {
-        let (outline, rows) = geometry::cook(shape)?;
+    fn cook(&mut self, key: u64, shared: Shared) -> Result<()> {
+        let (outline, rows) = geometry::cook(&shared.shape, shared.first_bounds)?;
         self.cooked.insert(key, Cooked { outline, rows: self.arena.add(rows) });
+        self.shapes.insert(key, shared);
         Ok(())
     }
 
     pub fn cook_all(&mut self) -> Result<()> {
-        self.shapes.clone().iter().try_for_each(|(&key, shared)| self.cook(key, &shared.shape))
+        std::mem::take(&mut self.shapes).into_iter().try_for_each(|(key, shared)| self.cook(key, shared))
     }
 
     /// Cooks an edited shape into new rows. The old ones stay as they are until step `reusable_from`.
     pub fn cook_again(&mut self, key: u64, reusable_from: u64) -> Result<()> {
         self.arena.retire(self.cooked[&key].rows.clone(), reusable_from);
-        self.cook(key, &self.shape(key).clone())
+        self.cook(key, Shared { first_bounds: self.shape(key).bounds(), ..self.shapes[&key].clone() })
     }
 
     pub fn release(&mut self, key: u64, reusable_from: u64) {

@@ -57,6 +57,17 @@ fn run_reports_frames_and_events_from_a_file_saved_on_windows() {
 }
 
 #[test]
+fn resumed_run_ends_like_an_unbroken_one() {
+    let folder = Folder::with_scene(include_str!("../fixtures/format-1.json"));
+    folder.succeed("run scene.json --steps 15 --save half.save");
+    folder.succeed("run scene.json --steps 25 --resume half.save --report resumed.json");
+    folder.succeed("run scene.json --steps 40 --report whole.json");
+    assert_eq!(folder.json("resumed.json")["frames"], folder.json("whole.json")["frames"]);
+    let (code, printed) = folder.riprap_with("run scene.json --resume scene.json", &[]);
+    assert!(code == 2 && printed.contains("not a riprap save"), "{code}, {printed}");
+}
+
+#[test]
 fn bad_input_exits_with_2_and_keeps_the_old_report() {
     let folder = Folder::with_scene(&SCENE.replace("0.5}", "-1}"));
     fs::write(folder.0.path().join("out.json"), "old").unwrap();

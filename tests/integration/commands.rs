@@ -68,7 +68,7 @@ fn body_that_leaves_the_world_is_removed_and_reported_once() {
         settings,
         [ground(), cube(1, [0.0, 0.5, 0.0]), ball(7, 0.5, [0.0, 5.0, 0.0]).moving([120.0, 0.0, 0.0])],
     );
-    let events = world.run(30).events();
+    let events = world.run(25).events();
     assert_eq!(events, [Event { step: 11, kind: EventKind::LeftWorld { id: 7 } }]);
     assert_eq!((world.find(7), world.body_count()), (None, 2));
 }

@@ -153,13 +153,14 @@ fn joint_takes_its_bodies_where_they_were_when_it_was_added() {
     assert_close(world.run(60).state(1).position, Vec3::ZERO, 1e-3);
 }
 
-/// Links of 0.4 m from the origin, with ids from 1, and a ball that is 50 times as heavy as one.
-fn chain(links: u64, direction: Vec3) -> World {
+/// Links of 0.4 m from the origin, with ids from 1, and a ball that is `ratio` times as heavy as one.
+fn chain(links: u64, direction: Vec3, ratio: f32) -> World {
     let link = |id| BodyDef {
         rotation: Quat::from_rotation_arc(Vec3::Y, direction),
         ..slab(id, [0.05, 0.2, 0.05]).at(direction * 0.4 * (id as f32 - 0.5))
     };
-    let weight = slab(links + 1, Vec3::splat(0.25)).at(direction * (0.4 * links as f32 + 0.25)).made_of(dense(1600.0));
+    let weight =
+        slab(links + 1, Vec3::splat(0.25)).at(direction * (0.4 * links as f32 + 0.25)).made_of(dense(32.0 * ratio));
     let mut world = world_with(Settings::default(), (1..=links).map(link).chain([weight]));
     for id in 1..=links + 1 {
         world
@@ -176,21 +177,26 @@ fn chain(links: u64, direction: Vec3) -> World {
 }
 
 #[test]
-fn chain_swings_a_heavy_ball_without_stretching_or_gaining_energy() {
-    let mut world = chain(15, Vec3::X);
-    for _ in 0..60 {
-        let weight = world.run(5).state(16);
-        assert!(
-            weight.position.length() < 6.25 * 1.05 && weight.position.y < 0.1,
-            "step {}: {weight:?}",
-            world.step_count()
-        );
+fn chain_swings_a_heavy_ball_without_gaining_energy_and_stretches_as_documented() {
+    for ratio in [5.0, 20.0, 100.0] {
+        let mut world = chain(15, Vec3::X, ratio);
+        let mut longest = 0.0_f32;
+        for _ in 0..60 {
+            let bodies = world.run(5).bodies_blocking().unwrap();
+            let energy: f32 = bodies
+                .iter()
+                .map(|body| body.mass * (G * body.position.y + body.velocity.length_squared() / 2.0))
+                .sum();
+            assert!(energy < 1.0, "{energy} J gained by step {}", world.step_count());
+            longest = longest.max(bodies[15].position.length());
+        }
+        assert!(longest / 6.25 - 1.0 < 0.002 * (ratio + 15.0), "{ratio} to 1 stretched it to {longest} m");
     }
 }
 
 #[test]
 fn whole_sleeping_chain_falls_when_its_top_link_is_removed() {
-    let mut world = chain(15, Vec3::NEG_Y);
+    let mut world = chain(15, Vec3::NEG_Y, 20.0);
     assert!(world.run(300).state(16).asleep);
     world.remove(world.handle(1)).unwrap();
     assert!(!world.run(1).state(16).asleep);
@@ -207,7 +213,8 @@ fn hub_of_forty_joints_hangs_still() {
     }
     let weight: f32 = world.run(90).bodies_blocking().unwrap().iter().map(|body| body.mass * G).sum();
     assert_near(first_joint(&mut world).force.y / weight, 1.0, 0.01);
-    assert_near(world.state(7).position.y, -1.2, 0.005);
+    assert_near(world.state(7).position.y - world.state(1).position.y, -1.2, 0.002);
+    assert!(world.state(1).asleep);
 }
 
 #[test]

@@ -115,13 +115,3 @@ fn lost_device_is_an_error_and_the_last_save_goes_on_elsewhere() {
     assert!(matches!(world.step_blocking().and_then(|()| world.finish_blocking()), Err(Error::DeviceLost)));
     assert_near(World::restore(&GPU, &save).unwrap().run(58).state(1).velocity.y, -G, 1e-3);
 }
-
-#[test]
-fn temporary_write_fixture() {
-    std::fs::create_dir_all("tests/fixtures").unwrap();
-    std::fs::write(
-        "tests/fixtures/format-1.save",
-        lively_world().run(30).save_blocking().unwrap().to_portable_bytes().unwrap(),
-    )
-    .unwrap();
-}

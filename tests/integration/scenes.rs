@@ -54,6 +54,31 @@ fn every_built_in_scene_and_benchmark_runs() {
 }
 
 #[test]
+fn work_of_every_benchmark_runs() {
+    for (benchmark, work) in Benchmark::ALL.iter().filter_map(|benchmark| Some((benchmark, benchmark.before_step?))) {
+        let mut world = benchmark.scene(100).build(&GPU).unwrap();
+        (0..6).for_each(|_| work(world.run(1)).unwrap());
+        assert_eq!((world.step_count(), world.bodies_blocking().unwrap().len()), (6, world.body_count()));
+    }
+}
+
+#[test]
+fn timeline_reaches_joints_characters_colliders_terrain_and_queries() {
+    let scene = Scene::load("tests/fixtures/format-1.json").unwrap();
+    let (mut world, timeline) = (scene.build(&GPU).unwrap(), Timeline::of(&scene));
+    let mut events = Vec::new();
+    for _ in 0..90 {
+        events.extend(timeline.apply(&mut world));
+        world.run(1);
+    }
+    let [Event { step: 81, kind: EventKind::Answered { entry: 8, hits } }] = &events[..] else { panic!("{events:?}") };
+    assert_close(hits[0].position, [-12.0, -0.5, -2.0], 1e-4);
+    assert_near(world.state(4).velocity.z, 1.0, 0.01);
+    assert_near(world.state(3).angular_velocity.y, 2.0, 0.01);
+    assert_eq!((world.state(2).mass, world.find_joint(10)), (8.0, None));
+}
+
+#[test]
 fn built_in_materials_are_valid() {
     let mut world = weightless([]);
     for (id, (name, material)) in (0..).zip(Material::built_in()) {

@@ -1,5 +1,7 @@
 //! Meshes and heightfields, and the world's origin.
 
+use std::f32::consts::FRAC_PI_2;
+
 use riprap::{Heightfield, JointDef, JointKind, TerrainEdit, glam::IVec3};
 
 use crate::{fixture::*, oracle};
@@ -19,7 +21,10 @@ fn nothing_catches_on_the_seams_of_a_floor() {
         let shapes = [
             Shape::cuboid(0.4, 0.4, 0.4),
             Shape::sphere(0.4),
-            Shape::capsule(0.2, 0.2),
+            Shape::compound([ColliderDef {
+                rotation: Quat::from_rotation_x(FRAC_PI_2),
+                ..ColliderDef::new(Shape::capsule(0.4, 0.3), Vec3::ZERO)
+            }]),
             Shape::cylinder(0.4, 0.4),
             box_hull(Vec3::splat(0.4)),
         ];

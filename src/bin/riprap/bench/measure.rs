@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use riprap::{Gpu, Result, Stats, Timing};
+use riprap::{Gpu, Result, Stats, Timing, World};
 use serde::Serialize;
 
 use crate::{
@@ -14,6 +14,7 @@ pub struct Case {
     pub source: Source,
     pub warmup: u32,
     pub steps: u32,
+    pub before_step: Option<fn(&mut World) -> Result<()>>,
 }
 
 /// In ms.
@@ -44,7 +45,7 @@ pub struct Measurement {
     pub mean_wall_ms: f64,
     /// The calling thread's part of that.
     pub cpu_ms: Spread,
-    /// Null if the adapter has no timestamps.
+    /// Of the step alone, without queries or saves. Null where no timestamps came back.
     pub gpu_ms: Option<Vec<StageTime>>,
     pub most_dispatches: u32,
     pub memory_bytes: u64,
@@ -80,6 +81,7 @@ impl Case {
         let (mut walls, mut cpus, mut samples) = (Vec::new(), Vec::new(), Vec::new());
         for step in bar.wrap_iter(0..self.warmup.saturating_add(self.steps)) {
             let started = Instant::now();
+            self.before_step.map_or(Ok(()), |work| work(&mut stage.world))?;
             stage.step_blocking()?;
             let submitted = started.elapsed();
             stage.world.finish_blocking()?;

@@ -46,16 +46,20 @@ fn standard_scenes() -> String {
 
 impl Arguments {
     fn cases_of(&self, name: &Path, sizes: &[u32]) -> riprap::Result<Vec<Case>> {
-        let case = |source, warmup, steps| Case {
+        let case = |source, warmup, steps, before_step| Case {
             source,
             warmup: self.warmup.unwrap_or(warmup),
             steps: self.steps.unwrap_or(steps),
+            before_step,
         };
         let Some(standard) = Benchmark::ALL.iter().find(|benchmark| name == benchmark.name) else {
-            return Ok(vec![case(Source::open(Some(name))?, 10, 120)]);
+            return Ok(vec![case(Source::open(Some(name))?, 10, 120, None)]);
         };
         let source = |size| Source { name: name.to_owned(), scene: standard.scene(size) };
-        Ok(sizes.iter().map(|&size| case(source(size), standard.warmup, standard.steps)).collect())
+        Ok(sizes
+            .iter()
+            .map(|&size| case(source(size), standard.warmup, standard.steps, standard.before_step))
+            .collect())
     }
 }
 
