@@ -72,7 +72,8 @@ fn on_rapier(benchmark: &Benchmark, scene: &Scene) -> Option<Figures> {
     let handles: HashMap<_, _> = scene.bodies.iter().cloned().chain(generated).map(add).collect::<Option<_>>()?;
     for joint in &scene.joints {
         let [first, second] = [joint.to.filter(|_| joint.kind == JointKind::Ball)?, joint.body].map(|id| handles[&id]);
-        let anchor_on = |body| world.bodies[body].position().inverse_transform_point(joint.anchor);
+        let anchor_on =
+            |body: rapier::RigidBodyHandle| world.bodies[body].position().inverse_transform_point(joint.anchor);
         let ball =
             rapier::SphericalJointBuilder::new().local_anchor1(anchor_on(first)).local_anchor2(anchor_on(second));
         world.impulse_joints.insert(first, second, ball.contacts_enabled(false), true);

@@ -1,6 +1,11 @@
-//! A GPU destruction physics engine on wgpu.
-
+//! A GPU destruction physics engine on wgpu. Rigid bodies live in GPU buffers and are stepped by
+//! compute shaders; the host sends commands, and gets events and answers back a few steps later.
+#![doc = include_str!("../docs/embedding.md")]
 #![warn(missing_docs)]
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
 
 mod file;
 mod geometry;

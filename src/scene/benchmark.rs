@@ -183,7 +183,10 @@ fn net(bodies: u32) -> Scene {
         if (id % side).is_multiple_of(10) && (id / side).is_multiple_of(10) { body.fixed() } else { body }
     };
     let neighbours = |id: u64| {
-        [(id % side > 0).then(|| id - 1), id.checked_sub(side)].into_iter().flatten().map(move |other| (id, other))
+        [(!id.is_multiple_of(side)).then(|| id - 1), id.checked_sub(side)]
+            .into_iter()
+            .flatten()
+            .map(move |other| (id, other))
     };
     let joint =
         |((id, other), name)| JointDef::new(name, JointKind::Ball, id, Some(other), place(id).midpoint(place(other)));

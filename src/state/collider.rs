@@ -1,6 +1,6 @@
 //! The host's record of a collider: how a shape becomes some, and what the GPU is told of each.
 
-use std::sync::Arc;
+use std::{collections::hash_map::Entry, sync::Arc};
 
 use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
@@ -105,13 +105,13 @@ impl Registry {
             }),
             Shape::Concave { vertices, triangles } => {
                 let key = geometry::fingerprint(vertices, triangles);
-                if !self.decompositions.contains_key(&key) {
-                    self.decompositions
-                        .insert(key, concave::decompose(vertices, triangles).within("shape.concave")?.into());
-                }
-                Arc::clone(&self.decompositions[&key])
-                    .iter()
-                    .try_for_each(|hull| self.flatten(hull, inherited, records))
+                let hulls = match self.decompositions.entry(key) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => {
+                        new.insert(concave::decompose(vertices, triangles).within("shape.concave")?.into())
+                    }
+                };
+                Arc::clone(hulls).iter().try_for_each(|hull| self.flatten(hull, inherited, records))
             }
             _ => {
                 records.push(ColliderRecord {

@@ -19,6 +19,8 @@ use crate::{
     state::{capacity::Layout, commands::Commands, forecast::Forecast, storage::Storage},
 };
 
+const LONG_STEP_BODIES: u32 = 5000;
+
 struct Submitted {
     job: Job,
     commanded: u32,
@@ -62,6 +64,11 @@ impl Flight {
     /// The first step that is not confirmed, if any is in flight.
     pub fn oldest_step(&self) -> Option<u64> {
         self.jobs.iter().find(|submitted| submitted.job.is_step()).map(|submitted| submitted.job.step)
+    }
+
+    /// On a software driver, a submission waits for the one before it. That only matters behind a long step.
+    pub fn would_block(&self) -> bool {
+        self.forecast.is_software && self.forecast.awake_bodies() > LONG_STEP_BODIES && self.oldest_step().is_some()
     }
 
     pub fn make_room(&mut self, needed: Layout) {

@@ -35,7 +35,7 @@ impl World {
         let most = self.settings().max_catch_up;
         self.ledger.unspent_time = (self.ledger.unspent_time + f64::from(elapsed)).min(f64::from(most + 1) * step_time);
         let mut steps = 0;
-        while steps < most && self.ledger.unspent_time >= step_time && self.may_step() {
+        while steps < most && self.ledger.unspent_time >= step_time && self.may_step() && !self.flight.would_block() {
             before_step(self)?;
             self.submit_step();
             self.ledger.unspent_time -= step_time;
@@ -44,7 +44,9 @@ impl World {
         if steps == most {
             self.ledger.unspent_time = self.ledger.unspent_time.min(step_time * (1.0 - f64::EPSILON));
         }
-        self.flush();
+        if !self.flight.would_block() {
+            self.flush();
+        }
         Ok(steps)
     }
 

@@ -117,6 +117,13 @@ fn scene_survives_being_written_and_read() {
 }
 
 #[test]
+fn documented_scene_builds() {
+    let page = include_str!("../../docs/scene-format.md");
+    let json = page.split("```json").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(Scene::parse(json).unwrap().build(&GPU).unwrap().body_count(), 3202);
+}
+
+#[test]
 fn published_schema_is_current() {
     let published = std::fs::read_to_string("docs/scene.schema.json").unwrap().replace("\r\n", "\n");
     assert!(published == Scene::schema(), "run `cargo run -- schema > docs/scene.schema.json`");
