@@ -81,6 +81,7 @@ fn start_lists(members: vec3u) {
     atomicStore(&work::work.counters.manifold_demand, 0u);
     atomicStore(&work::work.counters.woken, 0u);
     atomicStore(&work::work.counters.bordered, 0u);
+    atomicStore(&work::work.counters.stopped, 0u);
     atomicStore(&work::work.counters.impacts, 0u);
     pool::forget_takes(work::PAIR_POOL);
 }

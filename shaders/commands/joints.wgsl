@@ -61,6 +61,8 @@ fn create(command: JointCommand) {
     joint.b = end_of(command.bodies.y, math::Transform(command.anchors[1].xyz, command.frames[1]), is_in_world);
     joint.tuning = command.tuning;
     joint.kind = command.kind;
+    // No body has this slot, so a leg reports its first footing, even if it is none.
+    joint.footing = 0xffffffffu;
     joint.edge = Edge(command.bodies.x, command.bodies.y, 1u, 0u, 0u, math::hash(command.slot | JOINT_ITEM));
     joints[command.slot] = joint;
 }

@@ -3,7 +3,7 @@
 import package::broad_phase::{grid, link};
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::state::{bodies, colliders, work};
-import package::state::colliders::{pairings, placements, proxies};
+import package::state::colliders::{pairings, proxies};
 import package::state::params::params;
 
 // Slot 0 moves too: it holds the anchors of joints to the world.
@@ -23,7 +23,9 @@ fn shift_bodies(thread: Thread) {
 fn shift_colliders(thread: Thread) {
     for (var slot = thread.id.x; slot < work::unless_halted(params.collider_slots); slot += stride(thread)) {
         if proxies[slot].cell != 0u {
-            placements[slot].position -= params.origin_shift;
+            // It is placed anew, which rounds the same whether or not it was still active.
+            work::include(work::ACTIVE_COLLIDERS, slot);
+            atomicStore(&work::work.counters.woken, 1u);
             pairings[slot].lower -= params.origin_shift;
             pairings[slot].upper -= params.origin_shift;
             proxies[slot].lower -= params.origin_shift;

@@ -50,7 +50,7 @@ fn solve(sweep: u32, slot: u32, own: ptr<function, Link>) {
         slip -= normal * dot(slip, normal);
         let plane = math::axes(math::frame_about(normal));
         let mobility = mobility_along(*own, plane[0]) + mobility_along(*own, plane[1]) - own.b.inverse_mass;
-        let steering = select(0.0, AIR_CONTROL * params.substep_time / own.b.inverse_mass, is_airborne && any(joint.tuning.walk != vec3f()));
+        let steering = select(0.0, AIR_CONTROL * params.substep_time / max(own.b.inverse_mass, 1e-20), is_airborne && own.b.inverse_mass > 0.0 && any(joint.tuning.walk != vec3f()));
         let held = math::limited(grip - slip / mobility, max(select(0.0, TRACTION * load, is_walkable), steering));
         link::push(own, Wrench(held - grip, vec3f()));
         grip = held;

@@ -47,6 +47,21 @@ fn speeds(link: Link) -> Wrench {
     return Wrench(side::velocity_at(link.b, vec3f()) - side::velocity_at(link.a, vec3f()), link.b.angular - link.a.angular);
 }
 
+// What the anchors' curved paths add to their mean speed apart over a substep. Without it a joint
+// that turns fast cuts each corner, and loses energy.
+fn curvature(link: Link) -> vec3f {
+    // As the last substep left them: the warm start can spin a thin body wildly before it is solved.
+    let spin_a = solver_bodies[link.a.body].free_angular;
+    let spin_b = solver_bodies[link.b.body].free_angular;
+    return 0.5 * params.substep_time * (inward(spin_b, link.b.arm) - inward(spin_a, link.a.arm - link.offset));
+}
+
+// Fades out at speeds that a substep cannot follow.
+fn inward(spin: vec3f, arm: vec3f) -> vec3f {
+    let turn = dot(spin, spin) * params.substep_time * params.substep_time;
+    return cross(spin, cross(spin, arm)) / (1.0 + turn);
+}
+
 fn push(link: ptr<function, Link>, wrench: Wrench) {
     var a = link.a;
     var b = link.b;

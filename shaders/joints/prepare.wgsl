@@ -3,6 +3,7 @@ import package::colouring::sort;
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::sleep::calm;
+import package::solver::burden;
 import package::state::{bodies, notices, work};
 import package::state::bodies::motions;
 import package::state::joints::{JOINT_ITEM, JOINT_LEG, JointEnd, joints};
@@ -48,6 +49,9 @@ fn list_joints(thread: Thread) {
         let edge = joints[slot].edge;
         if (work::includes(work::AWAKE_BODIES, edge.body_a) || work::includes(work::AWAKE_BODIES, edge.body_b)) && holds(slot) {
             work::push(work::CONTACTS, slot | JOINT_ITEM);
+            if joints[slot].kind == JOINT_LEG && joints[slot].position < STANDING_GAP && bodies::is_movable(motions[edge.body_a].flags) {
+                burden::notice_footstep(edge.body_a, edge.body_b);
+            }
             // A motor keeps its bodies awake, however slowly it turns.
             if joints[slot].tuning.motor_effort > 0.0 && joints[slot].tuning.motor_speed != 0.0 {
                 atomicMin(&bodies::nodes[edge.body_a].neighbour_calm, calm::hop());

@@ -36,11 +36,13 @@ fn push_row(own: ptr<function, Link>, held: ptr<function, Wrench>, row: Row, imp
     *held = link::added(*held, link::scaled(row.locked, impulse));
 }
 
-// The new impulse of a limit that is `room` away, where the row's direction times `way` leads from it.
-fn limit(own: ptr<function, Link>, held: ptr<function, Wrench>, row: Row, way: f32, room: f32, previous: f32, softness: f32) -> f32 {
+// The new impulse of a limit that the row's direction times `way` leads from. `margin` is how far off
+// it is, and how fast the path's curve adds to that.
+fn limit(own: ptr<function, Link>, held: ptr<function, Wrench>, row: Row, way: f32, margin: vec2f, previous: f32, softness: f32) -> f32 {
+    let room = margin.x;
     let soft = select(softness, 0.0, room > 0.0);
     let slack = select(max(soft * CORRECTED_SHARE * room / params.substep_time, -MAX_CORRECTION), min(room, 1e9) / params.substep_time, room > 0.0);
-    let speed = way * link::along(row.direction, link::speeds(*own));
+    let speed = way * link::along(row.direction, link::speeds(*own)) + margin.y;
     let impulse = max((previous - row.mass * (speed + slack)) * (1.0 - soft * RELEASED_SHARE), 0.0);
     push_row(own, held, row, way * (impulse - previous));
     return impulse;
@@ -81,7 +83,9 @@ fn solve(sweep: u32, slot: u32) {
         let softness = f32(sweep == SWEEP_PUSH);
         let rate = softness * CORRECTED_SHARE / params.substep_time;
         let twisted = select(math::rotate(own.frame_a, 2.0 * turn.xyz), bend, is_hinge);
-        let correction = Wrench(math::limited(rate * own.offset * linear_locks.y - rate * f32(is_slider) * position * axis_a, MAX_CORRECTION), math::limited(rate * twisted, MAX_CORRECTION));
+        let parted = own.offset - f32(is_slider) * position * axis_a;
+        let curving = softness * link::curvature(own);
+        let correction = Wrench(math::limited(rate * parted, MAX_CORRECTION) + curving, math::limited(rate * twisted, MAX_CORRECTION));
         let rigid = link::added(held, block::cancel(locks, link::added(link::speeds(own), correction)));
         let wanted = link::scaled(rigid, 1.0 - softness * RELEASED_SHARE);
         link::push(&own, block::in_world(locks, link::added(wanted, link::scaled(held, -1.0))));
@@ -94,12 +98,16 @@ fn solve(sweep: u32, slot: u32) {
             let driven = clamp(free.x - row.mass * (link::along(axial, link::speeds(own)) - joint.tuning.motor_speed), -most, most);
             push_row(&own, &held, row, driven - free.x);
             free.x = driven;
-            free.y = limit(&own, &held, row, 1.0, position - limits.x, free.y, softness);
-            free.z = limit(&own, &held, row, -1.0, limits.y - position, free.z, softness);
+            // A taut rope curves the path too.
+            let sideways = cross(link::speeds(own).linear, axial.linear);
+            let swinging = softness * 0.5 * params.substep_time * dot(sideways, sideways) / max(abs(position), 0.01);
+            let drift = select(0.0, swinging + dot(curving, axial.linear), is_rope);
+            free.y = limit(&own, &held, row, 1.0, vec2f(position - limits.x, drift), free.y, softness);
+            free.z = limit(&own, &held, row, -1.0, vec2f(limits.y - position, -drift), free.z, softness);
         }
         if joint.tuning.swing_limit < joints::UNLIMITED {
             let room = joint.tuning.swing_limit - atan2(length(bend), dot(axis_a, axis_b));
-            free.w = limit(&own, &held, row_along(own, locks, swing), -1.0, room, free.w, softness);
+            free.w = limit(&own, &held, row_along(own, locks, swing), -1.0, vec2f(room, 0.0), free.w, softness);
         }
         joint.linear = held.linear;
         joint.angular = held.angular;

@@ -43,12 +43,13 @@ fn review(slot: u32, is_old: bool) {
 
     let is_crossing = (pair.state & contacts::PAIR_CROSSING) != 0u;
     let near = is_crossing || bounds::overlap(colliders::swept_bounds(a), colliders::swept_bounds(b));
-    var ended = is_old && (either & colliders::COLLIDER_REFRESHED) != 0u;
+    var ended = (is_old && (either & colliders::COLLIDER_REFRESHED) != 0u) || (pair.state & contacts::PAIR_OUTLIVED) != 0u;
     if !near {
         ended |= !bounds::overlap(colliders::loose_bounds(pair.a), colliders::loose_bounds(pair.b));
     }
     let awake = (either & colliders::COLLIDER_AWAKE) != 0u;
-    if !awake && !ended {
+    // One that has something to release stays for now, so that a held step finds it again.
+    if !awake && !ended && (near || (pair.manifold == 0u && pair.state == 0u)) {
         work::exclude(work::ACTIVE_PAIRS, slot);
     }
 

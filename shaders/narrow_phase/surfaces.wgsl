@@ -46,9 +46,12 @@ fn collide_pair(slot: u32) {
     var arrives = false;
     // A heightfield lifts out what has sunk into it or was put there, but not what comes from below.
     let may_be_buried = pair.manifold != 0u || ((a.flags | b.flags) & (COLLIDER_REFRESHED | COLLIDER_STIRRED)) != 0u;
+    // A thin body that is pressed halfway into a mesh stays on the side that it was on.
+    let last_normal = select(vec3f(), math::axes(manifolds[pair.manifold].frame)[2], pair.manifold != 0u);
+    let viewer = motion.pose.position + last_normal * math::smallest(b.half);
     var walk = triangles::start(pair.a, sweep);
     while triangles::next(&walk, sweep) {
-        let triangle = convex::of_triangle(triangles::triangle_of(walk, motion.pose.position));
+        let triangle = convex::of_triangle(triangles::triangle_of(walk, viewer));
         if !may_be_buried && dot(motion.pose.position - triangle.triangle.corners[0], convex::normal_of(triangle.triangle)) < 0.0 {
             continue;
         }

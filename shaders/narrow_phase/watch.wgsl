@@ -1,4 +1,5 @@
 // Reports when sensors, and colliders that ask for it, begin and end to touch.
+import package::common::bounds;
 import package::narrow_phase::approach::Approach;
 import package::state::{colliders, contacts, notices};
 import package::state::contacts::{Pair, pairs};
@@ -23,6 +24,7 @@ fn update(slot: u32, pair: Pair, either: u32, margin: f32, gap: f32, arrives: bo
         let crossed = arrives && (pair.state & contacts::PAIR_CROSSING) != 0u;
         let may_cross = arrives && pair.state == 0u;
         state = select(select(0u, contacts::PAIR_CROSSING, may_cross), contacts::PAIR_TOUCHING, gap < 0.0 || crossed);
+        state |= select(contacts::PAIR_OUTLIVED, 0u, bounds::overlap(colliders::loose_bounds(pair.a), colliders::loose_bounds(pair.b)));
     } else if (either & colliders::COLLIDER_REPORTS_TOUCH) != 0u {
         state = select(0u, contacts::PAIR_TOUCHING, gap < TOUCH_SHARE * margin * select(1.0, 2.0, pair.state != 0u));
     }
@@ -34,6 +36,6 @@ fn set_state(slot: u32, pair: Pair, state: u32) {
         pairs[slot].state = state;
     }
     if ((state ^ pair.state) & contacts::PAIR_TOUCHING) != 0u {
-        notices::post(select(notices::NOTICE_PARTED, notices::NOTICE_TOUCHED, state == contacts::PAIR_TOUCHING), pair.a, pair.b, 0.0);
+        notices::post(select(notices::NOTICE_PARTED, notices::NOTICE_TOUCHED, (state & contacts::PAIR_TOUCHING) != 0u), pair.a, pair.b, 0.0);
     }
 }

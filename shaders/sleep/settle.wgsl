@@ -9,8 +9,10 @@ import package::state::params::params;
 // in m, since it last did. Jitter passes both tests; a steady creep fails the second.
 const STILL_SPEED = 0.1;
 const STILL_STRAY = 0.015;
+// And in the step in which it falls asleep it moves slower than this, in m/s.
+const RESTING_SPEED = 0.02;
 
-fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32) -> i32 {
+fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32, is_falling: bool) -> i32 {
     if !bodies::has(motion.flags, bodies::BODY_DYNAMIC) {
         let moved = any(shift != vec3f()) || any(turn != vec3f());
         return select(min(max(motion.calm, 0) + 1, params.sleep_steps), calm::DRIVEN_CALM, moved);
@@ -29,6 +31,10 @@ fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32) -
         own = min(own, 0);
         strayed = vec3f();
         turned = vec3f();
+    }
+    // At the top of a swing or a slow fall it passes both tests, but is gathering speed.
+    if is_falling || length(shift) + length(turn) * reach > RESTING_SPEED * params.step_time {
+        own = min(own, params.sleep_steps - 1);
     }
     nodes[body].stray = array(pack2x16float(strayed.xy), pack2x16float(vec2f(strayed.z, turned.x)), pack2x16float(turned.yz));
     return min(own, atomicLoad(&nodes[body].neighbour_calm));

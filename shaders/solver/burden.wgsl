@@ -1,14 +1,18 @@
-// A light body under a much heavier one converges so slowly that the pair acts like a spring.
-// So while it is pinned there, the solver lends it inertia, but no weight: a share of the mass that
-// it carries. Bodies of like mass, and bodies in free motion, are never touched.
-import package::state::bodies::{masses, nodes};
+// The solver holds a body as stiffly as that body is heavy, however much it carries. So a light body
+// under a slab would act like a spring, and a tall thin wall would buckle. While a body is pinned
+// under a load, the solver lends it inertia in proportion, but no weight. Free bodies are never touched.
+import package::state::bodies::{masses, motions, nodes};
 import package::state::params::params;
 import package::state::solver::solver_bodies;
 
-// The mass ratio that is left to the solver.
-const SOLVABLE_RATIO = 4.0;
-// A body is pinned only while it, and its load sideways, are slower than this, in m/s.
+// Against moving, it gets this share of the load or of the body above, whichever is less.
+// So among bodies of like mass, momentum is exact.
+const MASS_SHARE = 0.25;
+// It does so only while it, and its load sideways, are slower than this, in m/s.
 const PINNED_SPEED = 1.0;
+// Against turning, it acts as if it were this many times as heavy as the load, while slower than this.
+const TURNING_SHARE = 4.0;
+const STANDING_SPEED = 0.5;
 
 // Takes a solved contact's impulse on b over one substep. The larger value wins, in any order.
 fn notice_load(a: u32, b: u32, impulse: vec3f) {
@@ -16,17 +20,32 @@ fn notice_load(a: u32, b: u32, impulse: vec3f) {
     let below = select(a, b, downward > 0.0);
     let above = select(b, a, downward > 0.0);
     let carried = abs(downward) / max(dot(params.gravity, params.gravity) * params.substep_time, 1e-12);
+    let inverse_below = masses[below].inverse_mass;
     let inverse_above = solver_bodies[above].inverse_mass;
-    let lent = min(carried, 1.0 / max(inverse_above, 1e-30)) / SOLVABLE_RATIO;
-    if inverse_above > 0.0 && lent * masses[below].inverse_mass > 1.0 {
-        let sideways = cross(solver_bodies[above].linear, normalize(params.gravity));
-        if max(length(solver_bodies[below].linear), length(sideways)) < PINNED_SPEED {
-            atomicMax(&nodes[below].lent_mass, bitcast<u32>(lent));
-        }
+    if inverse_above == 0.0 || TURNING_SHARE * carried * inverse_below <= 1.0 {
+        return;
+    }
+    let speed = length(solver_bodies[below].linear);
+    if speed + length(solver_bodies[below].angular) * masses[below].reach < STANDING_SPEED {
+        atomicMax(&nodes[below].lent_turning, bitcast<u32>(TURNING_SHARE * carried));
+    }
+    let lent = MASS_SHARE * min(carried, 1.0 / inverse_above);
+    if lent * inverse_below > 1.0 && max(speed, length(cross(solver_bodies[above].linear, normalize(params.gravity)))) < PINNED_SPEED {
+        atomicMax(&nodes[below].lent_mass, bitcast<u32>(lent));
     }
 }
 
-// What to multiply the body's inverse mass and inertia by.
-fn lightness(body: u32, inverse_mass: f32) -> f32 {
-    return 1.0 / max(1.0, bitcast<f32>(atomicLoad(&nodes[body].lent_mass)) * inverse_mass);
+// A character can step onto anything, so what it stands on is pinned from the first step.
+fn notice_footstep(below: u32, character: u32) {
+    let carried = 1.0 / masses[character].inverse_mass;
+    if length(motions[below].linear) < PINNED_SPEED {
+        atomicMax(&nodes[below].lent_mass, bitcast<u32>(MASS_SHARE * carried));
+        atomicMax(&nodes[below].lent_turning, bitcast<u32>(TURNING_SHARE * carried));
+    }
+}
+
+// What to multiply the body's inverse mass by, and its inverse inertia.
+fn lightness(body: u32, inverse_mass: f32) -> vec2f {
+    let lent = bitcast<vec2f>(vec2u(atomicLoad(&nodes[body].lent_mass), atomicLoad(&nodes[body].lent_turning)));
+    return 1.0 / max(vec2f(1.0), max(lent, lent.xx) * inverse_mass);
 }

@@ -19,6 +19,11 @@ const MAX_PUSH_SPEED = 2.0;
 const MIN_PUSH_SPEED = 0.1;
 // Surfaces nearer than this, in m, have met.
 const MET = 2.5e-4;
+// A contact is stiffer against tilting by this much for each body's weight that it bears, up to a limit.
+const TILT_PER_LOAD = 1.5;
+const MOST_TILT_LOAD = 100.0;
+// A contact that closes faster than this, in m/s, is stiffer in proportion, so that it gives no deeper.
+const SOFT_SPEED = 1.0;
 const POINT_ITERATIONS = 4;
 
 struct Patch {
@@ -31,6 +36,8 @@ struct Goal {
     // How fast each may close, in m/s.
     slack: vec4f,
     compliance: vec4f,
+    // How soft they are against tilting, compared with pressing.
+    tilt: f32,
     // The most impulse for each, and for all together.
     most: vec4f,
     allowance: f32,
@@ -60,14 +67,15 @@ fn solve(sweep: u32, place: u32) {
     } else if sweep == SWEEP_BOUNCE {
         let rebound = math::unpack_halves(tile.extras[lane].rebound);
         let arrived = (rebound > vec4f()) & (current_gaps(a, b, area, tile.gaps[lane]) < rebound * params.substep_time);
-        let pushes = solve_points(&a, &b, area, vec4f(), Goal(-rebound, vec4f(), select(vec4f(), vec4f(math::HUGE), arrived), allowance));
+        let pushes = solve_points(&a, &b, area, vec4f(), Goal(-rebound, vec4f(), 1.0, select(vec4f(), vec4f(math::HUGE), arrived), allowance));
         tile.friction[lane].w = rubbing.w + math::sum(pushes);
     } else {
         let gaps = current_gaps(a, b, area, tile.gaps[lane]);
         let previous = tile.pushes[lane];
-        var goal = Goal(max(gaps, vec4f()) / params.substep_time, vec4f(), vec4f(math::HUGE), allowance);
+        var goal = Goal(max(gaps, vec4f()) / params.substep_time, vec4f(), 1.0, vec4f(math::HUGE), allowance);
         if sweep == SWEEP_PUSH {
             goal.slack += max(min(gaps, vec4f()) * params.push_rate, vec4f(-push_limit(a, b, area.axes[2])));
+            goal.tilt = 1.0 / (1.0 + TILT_PER_LOAD * clamp(-math::least(tile.gaps[lane]) / params.resting_depth, 0.0, MOST_TILT_LOAD));
             goal.compliance = select(vec4f(response.compliance), vec4f(), gaps > vec4f());
         } else {
             // Braking harder now would take speed from an impact that belongs to the next substep.
@@ -112,23 +120,46 @@ fn mobility(own: Side, axes: mat3x3f) -> mat3x3f {
     return result;
 }
 
+// The points that have compliance share most of it, so a contact gives under load but resists tilting.
+fn spring_matrix(compliance: vec4f, tilt: f32) -> mat4x4f {
+    let closed = select(vec4f(), vec4f(1.0), compliance > vec4f());
+    let common_part = closed * ((1.0 - tilt) / max(math::sum(closed), 1.0));
+    let own = vec2f(tilt, 0.0);
+    return mat4x4f(
+        (common_part + own.xyyy) * compliance.x,
+        (common_part + own.yxyy) * compliance.y,
+        (common_part + own.yyxy) * compliance.z,
+        (common_part + own.yyyx) * compliance.w,
+    );
+}
+
 // Projected Gauss-Seidel. Returns the new impulses.
 fn solve_points(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, previous: vec4f, goal: Goal) -> vec4f {
-    let compliance = goal.compliance;
     let jacobian = mat3x4f(vec4f(1.0), area.points[1], -area.points[0]);
-    let coupling = jacobian * (mobility(*a, area.axes) + mobility(*b, area.axes)) * transpose(jacobian);
-    let masses = 1.0 / (vec4f(coupling[0].x, coupling[1].y, coupling[2].z, coupling[3].w) + compliance);
     let parting = dot(side::velocity_at(*b, vec3f()) - side::velocity_at(*a, vec3f()), area.axes[2]);
-    var errors = prepare::along_normal(area.points, parting, (b.angular - a.angular) * area.axes) + goal.slack;
-    var pushes = previous;
+    let springs = spring_matrix(goal.compliance / max(-parting / SOFT_SPEED, 1.0), goal.tilt);
+    let coupling = jacobian * (mobility(*a, area.axes) + mobility(*b, area.axes)) * transpose(jacobian) + springs;
+    let masses = 1.0 / vec4f(coupling[0].x, coupling[1].y, coupling[2].z, coupling[3].w);
+    var errors = prepare::along_normal(area.points, parting, (b.angular - a.angular) * area.axes) + goal.slack + springs * previous;
+    // First the points that are about equally wrong move together, which solves a symmetric contact exactly.
+    let may_act = ((previous > vec4f()) | (errors < vec4f())) & (goal.most > vec4f());
+    let worst = math::least(select(vec4f(math::HUGE), errors, may_act));
+    let acts = may_act & (errors <= vec4f(worst + 0.002 * abs(worst)));
+    let together = select(vec4f(), vec4f(1.0), acts);
+    let answer = coupling * together;
+    let unbounded = -math::sum(select(vec4f(), errors, acts)) / max(dot(together, answer), 1e-30);
+    let lowest = -math::least(select(vec4f(math::HUGE), previous, acts));
+    let common_change = clamp(unbounded, lowest, math::least(select(vec4f(math::HUGE), goal.most - previous, acts)));
+    errors += answer * common_change;
+    var pushes = previous + together * common_change;
     for (var i = 0; i < POINT_ITERATIONS; i++) {
-        let first = clamp(-masses.x * (errors.x + compliance.x * pushes.x), -pushes.x, goal.most.x - pushes.x);
+        let first = clamp(-masses.x * errors.x, -pushes.x, goal.most.x - pushes.x);
         errors += coupling[0] * first;
-        let second = clamp(-masses.y * (errors.y + compliance.y * pushes.y), -pushes.y, goal.most.y - pushes.y);
+        let second = clamp(-masses.y * errors.y, -pushes.y, goal.most.y - pushes.y);
         errors += coupling[1] * second;
-        let third = clamp(-masses.z * (errors.z + compliance.z * pushes.z), -pushes.z, goal.most.z - pushes.z);
+        let third = clamp(-masses.z * errors.z, -pushes.z, goal.most.z - pushes.z);
         errors += coupling[2] * third;
-        let fourth = clamp(-masses.w * (errors.w + compliance.w * pushes.w), -pushes.w, goal.most.w - pushes.w);
+        let fourth = clamp(-masses.w * errors.w, -pushes.w, goal.most.w - pushes.w);
         errors += coupling[3] * fourth;
         pushes += vec4f(first, second, third, fourth);
     }

@@ -1,5 +1,6 @@
 // Writes the step's outcome to the bodies, and retires those that sleep or are gone.
 // One thread per awake body; it writes only that body.
+import package::colouring::graph;
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::sleep::settle;
@@ -31,7 +32,8 @@ fn finish_bodies(thread: Thread) {
 fn finish(body: u32) {
     hubs::merge(body);
     let solved = &solver_bodies[body];
-    let shift = solved.shift * (1.0 - bitcast<f32>(atomicLoad(&bodies::nodes[body].lost_share)));
+    let lost = &bodies::nodes[body].lost_shares;
+    let shift = solved.shift * (1.0 - bitcast<f32>(atomicLoad(&lost[0]))) * (1.0 - bitcast<f32>(atomicLoad(&lost[1])));
     let turn = solved.turn;
     let start = poses[body];
     var mass = bodies::masses[body];
@@ -55,7 +57,8 @@ fn finish(body: u32) {
         return;
     }
 
-    motion.calm = settle::next_calm(body, motion, shift, turn, mass.reach);
+    let is_falling = graph::contact_count(body) == 0u && any(params.gravity * mass.gravity_scale != vec3f());
+    motion.calm = settle::next_calm(body, motion, shift, turn, mass.reach, is_falling);
     let sleeps = settle::falls_asleep(motion);
     if sleeps || bodies::has(motion.flags, bodies::BODY_STOPS) {
         motion.linear = vec3f();

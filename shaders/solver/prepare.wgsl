@@ -23,8 +23,8 @@ fn prepare_bodies(thread: Thread) {
         let pose = bodies::poses[body];
         let motion = bodies::motions[body];
         let mass = bodies::masses[body];
-        let lightness = select(0.0, burden::lightness(body, mass.inverse_mass), bodies::is_movable(motion.flags));
-        let inertia = lightness * bodies::world_inverse_inertia(pose.rotation, mass);
+        let lightness = select(vec2f(), burden::lightness(body, mass.inverse_mass), bodies::is_movable(motion.flags));
+        let inertia = lightness.y * bodies::world_inverse_inertia(pose.rotation, mass);
         var split = 1.0;
         var hub = 0u;
         if graph::contact_count(body) > graph::MOST_CONTACTS {
@@ -32,14 +32,14 @@ fn prepare_bodies(thread: Thread) {
             hub = hubs::enrol();
         }
         solver_bodies[body] = SolverBody(
-            motion.linear, lightness * mass.inverse_mass,
+            motion.linear, lightness.x * mass.inverse_mass,
             motion.angular, split,
             vec3f(), inertia[0].y,
             vec3f(), inertia[1].z,
             vec3f(inertia[0].x, inertia[1].y, inertia[2].z), inertia[2].x,
             motion.linear, hub,
-            motion.angular, lightness * mass.gravity_scale,
-            bodies::centre_of_mass(pose, mass.centre), pack2x16float(lightness * mass.damping),
+            motion.angular, lightness.x * mass.gravity_scale,
+            bodies::centre_of_mass(pose, mass.centre), pack2x16float(lightness.x * mass.damping),
         );
     }
 }

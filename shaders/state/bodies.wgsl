@@ -57,10 +57,11 @@ struct Node {
     uncoloured: atomic<u32>,
     bid: atomic<u32>,
     neighbour_calm: atomic<i32>,
-    // The bits of the share of this step's shift that it must give up; see solver/guard.
-    lost_share: atomic<u32>,
-    // The bits of the mass that the solver is to give it in the next step; see solver/burden.
+    // The bits of the shares of this step's shift that it must give up; see solver/guard.
+    lost_shares: array<atomic<u32>, 2>,
+    // The bits of the masses that the solver is to give it in the next step; see solver/burden.
     lent_mass: atomic<u32>,
+    lent_turning: atomic<u32>,
     parent: atomic<u32>,
     seeded_at: u32,
     // Shift and turn since it last counted as moving, as six halves.
@@ -104,6 +105,8 @@ fn clean_node(body: u32) {
     atomicStore(&nodes[body].uncoloured, 0u);
     atomicStore(&nodes[body].bid, 0xffffffffu);
     atomicStore(&nodes[body].neighbour_calm, NEVER);
-    atomicStore(&nodes[body].lost_share, 0u);
+    atomicStore(&nodes[body].lost_shares[0], 0u);
+    atomicStore(&nodes[body].lost_shares[1], 0u);
     atomicStore(&nodes[body].lent_mass, 0u);
+    atomicStore(&nodes[body].lent_turning, 0u);
 }

@@ -16,6 +16,8 @@ struct Pair {
 const PAIR_TOUCHING = 1u;
 // A sensor that the other collider was about to reach in the last step.
 const PAIR_CROSSING = 2u;
+// It was kept for that, although its loose bounds had parted, and must go in the next step.
+const PAIR_OUTLIVED = 4u;
 
 // The colour's number, and for which of the two bodies no other contact shares it.
 const COLOUR_BITS = 31u;

@@ -12,6 +12,8 @@ struct Params {
     push_rate: f32,
     // Compliance of a contact point, per unit of the two bodies' inverse mass.
     softness: f32,
+    // How deep a body rests under its own weight on one point, in m.
+    resting_depth: f32,
     // Least distance around a collider within which contacts are made, in m.
     least_skin: f32,
     // Steps of stillness after which a body sleeps; 0 turns sleep off.

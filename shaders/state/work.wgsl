@@ -68,6 +68,8 @@ struct Counters {
     // Non-zero if a wake seed is set, and if an awake body touches a sleeper.
     seeded: atomic<u32>,
     bordered: atomic<u32>,
+    // Non-zero if a body has been stopped short; see solver/guard.
+    stopped: atomic<u32>,
     // The capacities that this step needs, and how many contacts it had to colour.
     needed_pairs: u32,
     needed_manifolds: u32,

@@ -49,7 +49,7 @@ pub struct Build {
 
 impl Default for Build {
     fn default() -> Self {
-        Self { height: 1.8, radius: 0.3, mass: 80.0, step_height: 0.35, max_slope: 0.87 }
+        Self { height: 1.8, radius: 0.3, mass: 80.0, step_height: 0.35, max_slope: 0.85 }
     }
 }
 
@@ -59,7 +59,7 @@ impl CharacterDef {
         Self { id, position: position.into(), build: Build::default(), layers: Layers::default() }
     }
 
-    /// The capsule, which starts a step's height above the feet and has no friction.
+    /// The capsule, whose flat bottom is a step's height above the feet, and which has no friction.
     pub(crate) fn body(&self) -> Result<BodyDef> {
         let Build { height, radius, mass, step_height, max_slope } = self.build;
         check::positive("build.height", height, 0.01..=100.0)?;
@@ -71,10 +71,16 @@ impl CharacterDef {
         if half_height < *check::SIZES.start() {
             return Err(Error::invalid("build.height", "must be more than step_height and twice the radius together"));
         }
-        let density = mass / Distribution::capsule(radius.into(), half_height.into()).mass as f32;
+        // A round bottom would wedge it up ledges that are higher than a step.
+        let skirt = ColliderDef::new(Shape::cylinder(radius, radius / 2.0), Vec3::Y * (step_height + radius / 2.0));
         let capsule = ColliderDef::new(Shape::capsule(radius, half_height), Vec3::Y * height.midpoint(step_height));
+        let volumes = [
+            Distribution::capsule(radius.into(), half_height.into()),
+            Distribution::cylinder(radius.into(), (radius / 2.0).into()),
+        ];
+        let density = mass / (volumes[0].mass + volumes[1].mass) as f32;
         let material = Material { density, friction: 0.0, color: [236, 196, 64], ..Material::default() };
-        let body = BodyDef::new(self.id, Shape::compound([capsule])).at(self.position).made_of(material);
+        let body = BodyDef::new(self.id, Shape::compound([capsule, skirt])).at(self.position).made_of(material);
         Ok(BodyDef { can_sleep: false, lock_rotation: true, layers: self.layers, ..body })
     }
 }

@@ -53,6 +53,6 @@ pub fn solve(frame: &mut Frame, forecast: &Forecast, params: &Params, substeps: 
     if has_joints {
         frame.run(Kernel::FinishJoints, edges);
     }
-    frame.run(Kernel::GuardPaths, forecast.colliders(wgsl::ACTIVE_COLLIDERS));
+    (0..2).for_each(|round| frame.run_with(Kernel::GuardPaths, forecast.colliders(wgsl::ACTIVE_COLLIDERS), round));
     frame.run(Kernel::FinishBodies, bodies);
 }

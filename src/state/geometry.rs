@@ -141,6 +141,10 @@ impl Arena {
         }
     }
 
+    pub fn postpone(&mut self, steps: u64) {
+        self.retiring.iter_mut().for_each(|(from, _)| *from += steps);
+    }
+
     pub fn release_until(&mut self, step: u64) {
         let due: Vec<_> = self.retiring.extract_if(.., |(from, _)| *from <= step).collect();
         due.into_iter().for_each(|(_, rows)| self.give_back(rows));

@@ -9,7 +9,8 @@ use crate::{gpu::shaders::Params, model::settings::Settings};
 
 /// Contacts are springs whose frequency is this share of the substep rate: 30 Hz by default.
 const CONTACT_FREQUENCY: f32 = 0.125;
-const CONTACT_DAMPING_RATIO: f32 = 10.0;
+/// More damping corrects overlaps too slowly for tall walls to stand, and less lets them shiver.
+const CONTACT_DAMPING_RATIO: f32 = 3.0;
 /// How long bodies must be still before they sleep, in s.
 const SLEEP_TIME: f32 = 0.5;
 
@@ -35,6 +36,7 @@ pub fn for_step(layout: &Layout, settings: &Settings, step: u64) -> Params {
         world_upper: [settings.world_half_extent; 3],
         push_rate: phase / damped / substep_time,
         softness: 1.0 / (phase * damped),
+        resting_depth: settings.gravity.length().max(1.0) * (substep_time / phase).powi(2),
         // Two skins cover the fall of one step, which the predicted motion leaves out.
         least_skin: (0.5 * settings.gravity.length() * step_time * step_time).max(1e-3),
         sleep_steps: if settings.sleep { (SLEEP_TIME * settings.hz).ceil().max(8.0) as i32 } else { 0 },

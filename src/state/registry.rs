@@ -121,6 +121,14 @@ impl Registry {
         self.geometry.arena.release_until(step);
     }
 
+    /// Keeps what has been given up from reuse for this many steps longer.
+    pub fn postpone_reuse(&mut self, steps: u64) {
+        self.bodies.postpone(steps);
+        self.colliders.postpone(steps);
+        self.joints.postpone(steps);
+        self.geometry.arena.postpone(steps);
+    }
+
     /// Makes again what a save leaves out.
     pub fn rebuild(&mut self) -> Result<()> {
         self.bodies_by_id = self.bodies.iter().map(|(key, body)| (body.id, BodyHandle(key))).collect();

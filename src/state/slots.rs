@@ -69,6 +69,10 @@ impl<T> Slots<T> {
         self.retiring.push((reusable_from, slot));
     }
 
+    pub fn postpone(&mut self, steps: u64) {
+        self.retiring.iter_mut().for_each(|(from, _)| *from += steps);
+    }
+
     pub fn release_until(&mut self, step: u64) {
         self.free.extend(self.retiring.extract_if(.., |(from, _)| *from <= step).map(|(_, slot)| slot));
     }

@@ -18,7 +18,7 @@ impl World {
     /// Adds a character. It is a body like any other, which can also [`walk`](Self::walk) and [`jump`](Self::jump).
     /// [`EventKind::Footing`](crate::EventKind::Footing) tells what it stands on.
     pub fn spawn_character(&mut self, def: CharacterDef) -> Result<BodyHandle> {
-        self.check_room(self.needs(1, 1, 1), || format!("character {}", def.id))?;
+        self.check_room(self.needs(1, 2, 1), || format!("character {}", def.id))?;
         let body = self.spawn(def.body()?)?;
         let registry = &mut self.ledger.registry;
         registry.features.characters = true;

@@ -61,14 +61,17 @@ impl Flight {
         self.timer = Timer::new(self.storage.gpu(), timing);
     }
 
-    /// The first step that is not confirmed, if any is in flight.
-    pub fn oldest_step(&self) -> Option<u64> {
-        self.jobs.iter().find(|submitted| submitted.job.is_step()).map(|submitted| submitted.job.step)
+    /// The first step that must wait for a step in flight, each of which keeps the lag that it was submitted with.
+    pub fn first_waiting_step(&self) -> Option<u64> {
+        let steps = self.jobs.iter().map(|submitted| &submitted.job).filter(|job| job.is_step());
+        steps.map(|job| job.step + job.settings.lag_steps()).min()
     }
 
     /// On a software driver, a submission waits for the one before it. That only matters behind a long step.
     pub fn would_block(&self) -> bool {
-        self.forecast.is_software && self.forecast.awake_bodies() > LONG_STEP_BODIES && self.oldest_step().is_some()
+        self.forecast.is_software
+            && self.forecast.awake_bodies() > LONG_STEP_BODIES
+            && self.first_waiting_step().is_some()
     }
 
     pub fn make_room(&mut self, needed: Layout) {
@@ -136,7 +139,16 @@ impl Flight {
             if counters.halt == 0 {
                 return self.outcome(counters);
             }
-            self.lift_halt(&counters)?;
+            match self.give_room(&counters) {
+                Ok(()) => self.replay(),
+                Err(error) if self.jobs[0].job.is_step() => return Err(error),
+                // The world can go on without the answers.
+                Err(error) => {
+                    self.jobs.pop_front();
+                    self.replay();
+                    return Ok(Some(Outcome::Refused(error)));
+                }
+            }
         }
     }
 
@@ -167,8 +179,8 @@ impl Flight {
         Ok(Some(outcome))
     }
 
-    /// Gives the oldest job the room that it lacked, and submits it and those behind it again.
-    fn lift_halt(&mut self, counters: &Counters) -> Result<()> {
+    /// Gives the oldest job the room that it lacked.
+    fn give_room(&mut self, counters: &Counters) -> Result<()> {
         let job = &mut self.jobs[0].job;
         let (needed, what) = if counters.halt == wgsl::HALT_UNREAD {
             (job.task, job.window) = (Task::Reread, counters.lengths[wgsl::NOTICES as usize]);
@@ -183,7 +195,11 @@ impl Flight {
         job.commands = Commands::default();
         self.storage.check(needed, self.budget, || what.clone())?;
         self.make_room(needed);
+        Ok(())
+    }
 
+    /// Lifts the halt, and submits every job again.
+    fn replay(&mut self) {
         self.replays += 1;
         self.storage.buffers.write(Column::Work, offset_of!(Counters, halt) as u64, &[0_u32]);
         for old in std::mem::take(&mut self.jobs) {
@@ -191,6 +207,6 @@ impl Flight {
             let cost = if matches!(new.job.task, Task::Reread) { old.cost } else { new.cost };
             self.jobs.push_back(Submitted { cost, ..new });
         }
-        Ok(())
+        self.drop_confirmed_commands();
     }
 }

@@ -8,7 +8,7 @@ use crate::{
         readback::{Readback, Source},
         shaders::{self as wgsl, Answer, Column, Counters, GeometryEdit, Params},
     },
-    model::settings::Settings,
+    model::{error::Error, settings::Settings},
     passes::{commands, query, reports::Reports},
     state::{capacity::Layout, commands::Commands, forecast::Forecast, params, storage::Storage},
     step::{self, Plan},
@@ -90,6 +90,8 @@ pub enum Outcome {
     Answered(Vec<Answer>),
     /// Of `SAVED_COLUMNS`.
     Saved(Layout, Readback),
+    /// Its answers did not fit.
+    Refused(Error),
 }
 
 impl Job {

@@ -96,6 +96,7 @@ impl World {
         self.flush();
         let old = std::mem::replace(&mut self.ledger.settings, settings);
         self.flight.budget = settings.memory_budget();
+        self.ledger.registry.postpone_reuse(settings.lag_steps().saturating_sub(old.lag_steps()));
         if (old.gravity, old.hz, old.sleep) != (settings.gravity, settings.hz, settings.sleep) {
             self.ledger.registry.bodies.iter().for_each(|(key, _)| self.commands.wake(key.slot));
         }

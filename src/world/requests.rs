@@ -78,12 +78,16 @@ impl World {
     /// Asks a batch of queries, which see all earlier commands and steps and change nothing.
     ///
     /// The result has a list per query: at most one hit for a ray or cast, and for an overlap
-    /// one per collider, in order of id.
+    /// one per collider, in order of id. If those do not fit the memory budget, the call that would
+    /// have filled the result returns that error instead, once.
     pub fn query(&mut self, queries: &[Query]) -> Result<Pending<Vec<Vec<Hit>>>> {
         let count = u32::try_from(queries.len()).unwrap_or(u32::MAX);
         let has_overlaps = queries.iter().any(|query| query.direction.is_none());
-        let window = if has_overlaps { count.max(self.flight.forecast.overlaps) } else { count };
-        let needs = Layout { queries: count, answers: window, ..Layout::default() };
+        let with_window = |answers| Layout { queries: count, answers, ..Layout::default() };
+        let expected = count.max(self.flight.forecast.overlaps);
+        let window =
+            if has_overlaps && self.check_room(with_window(expected), String::new).is_ok() { expected } else { count };
+        let needs = with_window(window);
         let mut forms = Vec::new();
         let encode = |(index, query)| self.encode(query, &mut forms).within(format_args!("queries[{index}]"));
         let encoded = queries.iter().enumerate().map(encode).collect::<Result<Vec<_>>>();
@@ -173,12 +177,16 @@ impl World {
 
     /// Takes the outcome of the oldest request's job.
     pub(super) fn fulfil(&mut self, outcome: Outcome) -> Result<()> {
-        match (self.requests.pop_front(), outcome) {
-            (Some(Request::Hits { count, forms, result }), Outcome::Answered(answers)) => {
+        let request = self.requests.pop_front();
+        if let Some(Request::Hits { forms, .. }) = &request {
+            // A collider may have shared a shape's rows since, so they are kept as long as its would be.
+            let reusable_from = self.reusable_from();
+            forms.iter().for_each(|form| form.release(&mut self.ledger.registry.geometry, reusable_from));
+        }
+        match (request, outcome) {
+            (_, Outcome::Refused(error)) => return Err(error),
+            (Some(Request::Hits { count, result, .. }), Outcome::Answered(answers)) => {
                 self.flight.forecast.note_hits(answers.len() as u32, count as u32);
-                // A collider may have shared a shape's rows since, so they are kept as long as its would be.
-                let reusable_from = self.reusable_from();
-                forms.iter().for_each(|form| form.release(&mut self.ledger.registry.geometry, reusable_from));
                 result.fill(self.hits_of(&answers, count));
             }
             (Some(Request::Changes(result)), Outcome::Answered(answers)) => {

@@ -41,6 +41,7 @@ impl World {
             Some(key) => world.take_cache(&key, cache)?,
             None => world.respawn(&bodies, &joints, &removing),
         }
+        world.flight.make_room(needs);
         Ok(world)
     }
 

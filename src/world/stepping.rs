@@ -98,7 +98,7 @@ impl World {
     }
 
     fn may_step(&self) -> bool {
-        self.flight.oldest_step().is_none_or(|oldest| oldest + self.settings().lag_steps() > self.ledger.step + 1)
+        self.flight.first_waiting_step().is_none_or(|waiting| waiting > self.ledger.step + 1)
     }
 
     /// Submits a task after the queued commands. The caller has checked that its `needs` fit.

@@ -26,9 +26,12 @@ impl World {
         let most_rows =
             edit.heights.iter().map(|row| row.len() / 4 + 2).sum::<usize>() + edit.open.len() + edit.close.len();
         let needs = Layout { edits: most_rows as u32, ..Layout::default() };
-        self.check_room(needs, || "the edit".to_owned())?;
+        let cooked = self.ledger.registry.geometry.cooked(key).clone();
+        let offsets = || edit.heights.iter().flatten().map(|height| height - cooked.outline.centre.y);
+        let outgrows = offsets().any(|offset| (heightfield::THICKNESS - offset).max(offset) > cooked.outline.half.y);
+        let geometry_rows = self.needs(0, 0, 0).geometry_rows + u32::from(outgrows) * cooked.rows.len() as u32;
+        self.check_room(Layout { geometry_rows, ..needs }, || "the edit".to_owned())?;
         let store = &mut self.ledger.registry.geometry;
-        let cooked = store.cooked(key).clone();
         let Some(Shape::Heightfield(field)) = store.shape_mut(key) else { return Err(not_terrain()) };
         field.check_edit(edit)?;
 
@@ -45,7 +48,7 @@ impl World {
         let around = Vec3::new(field.cell_size[0], 2.0 * cooked.outline.half.y, field.cell_size[1]);
 
         self.ledger.registry.revision += 1;
-        if (heightfield::THICKNESS - lower.y).max(upper.y) > cooked.outline.half.y {
+        if outgrows {
             let reusable_from = self.reusable_from();
             self.ledger.registry.geometry.cook_again(key, reusable_from)?;
             self.rewrite_colliders(self.ledger.registry.colliders[slot].body);

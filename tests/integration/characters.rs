@@ -133,3 +133,27 @@ fn only_characters_walk() {
         "build.height",
     );
 }
+
+#[test]
+fn ledge_just_above_its_step_height_stops_it_at_any_speed() {
+    for speed in [1.4, 8.0] {
+        let ledge = slab(1, [1.0, 0.2, 2.0]).at([4.0, 0.2, 0.0]).fixed();
+        assert_close(
+            walking(on_ground([ledge]), Vec3::ZERO, Vec3::X * speed).run(180).state(HERO).position,
+            [2.7, 0.0, 0.0],
+            0.02,
+        );
+    }
+}
+
+#[test]
+fn featherweight_props_underfoot_stay_still_and_above_a_mesh_floor() {
+    for half_height in [0.002, 0.01, 0.05] {
+        let [floor, _] = both_floors(10, |_, _| 0.0);
+        let prop = slab(1, [0.3, half_height, 0.2]).at(Vec3::Y * half_height).made_of("foam");
+        let mut world =
+            walking(world_with(Settings::default(), [floor, prop]), Vec3::Y * 2.0 * half_height, Vec3::ZERO);
+        assert_close(world.run(180).state(1).position, Vec3::Y * half_height, 0.003);
+        assert_close(world.state(HERO).velocity, Vec3::ZERO, 0.01);
+    }
+}

@@ -1,5 +1,7 @@
 //! Resting, sliding, rolling and colliding, against closed forms and conservation laws.
 
+use riprap::scene::{Generator, Pattern, Scene};
+
 use crate::fixture::*;
 
 /// How far a body has gone down a 30 degree slope after two seconds.
@@ -161,4 +163,33 @@ fn bodies_spawned_inside_each_other_part_gently() {
         assert!(world.run(6).bodies_blocking().unwrap().iter().all(|body| body.velocity.length() < 5.0));
     }
     assert!(world.state(0).position.distance(world.state(39).position) > 2.0);
+}
+
+#[test]
+fn tall_thin_wall_and_tower_of_dice_stand_awake() {
+    let wall = (slab(1, [0.25, 0.1, 0.125]), Pattern::Wall { length: 3, height: 48 });
+    let dice = (slab(1, [0.01; 3]), Pattern::Grid { count: [1, 8, 1], gap: [0.0; 3] });
+    for (body, pattern) in [wall, dice] {
+        let scene = Scene {
+            settings: sleepless(),
+            bodies: vec![ground()],
+            generators: vec![Generator { body, pattern }],
+            ..Scene::default()
+        };
+        let mut world = scene.build(&GPU).unwrap();
+        let (before, after) = (world.bodies_blocking().unwrap(), world.run(400).bodies_blocking().unwrap());
+        assert!(
+            before
+                .iter()
+                .zip(after)
+                .all(|(before, after)| (after.position - before.position).with_y(0.0).length() < 0.02),
+            "{pattern:?}"
+        );
+    }
+}
+
+#[test]
+fn cube_dropped_flat_bounces_in_place() {
+    let mut world = on_ground([cube(1, [0.0, 2.5, 0.0]).made_of(bouncy(0.8))]);
+    assert_close(world.run(360).state(1).position, [0.0, 0.5, 0.0], 0.05);
 }

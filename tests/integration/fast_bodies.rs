@@ -94,7 +94,7 @@ fn body_that_is_struck_within_a_step_does_not_tunnel_either() {
     let mut world = weightless([wall, ball(1, 0.1, Vec3::ZERO), bat]);
     for _ in 0..10 {
         assert!(
-            world.run(1).state(1).position.x < 3.0 && world.state(2).position.x < 3.0,
+            world.run(1).state(1).position.x < 3.0 && world.state(2).position.x < world.state(1).position.x,
             "step {}",
             world.step_count()
         );

@@ -236,3 +236,33 @@ fn bad_joints_are_refused_by_name() {
     world.remove(world.handle(1)).unwrap();
     assert_names(world.set_motor(joint, None), "stale joint");
 }
+
+#[test]
+fn fast_spin_about_a_hinge_or_on_a_rope_loses_under_two_percent_a_second() {
+    let rope = JointDef { anchor: Vec3::X, to_anchor: Some(Vec3::ZERO), ..at_origin(JointKind::Rope) };
+    for joint in [at_origin(JointKind::Hinge), rope] {
+        let mut world = weightless([BodyDef { angular_velocity: Vec3::Z * 20.0, ..beam().moving(Vec3::Y * 20.0) }]);
+        world.add_joint(joint).unwrap();
+        let speed = world.run(240).state(1).velocity.length();
+        assert!((20.0 * 0.98_f32.powi(4)..=20.0).contains(&speed), "{speed} m/s");
+    }
+}
+
+#[test]
+fn thin_rod_whirled_on_any_joint_gains_no_energy() {
+    for (kind, rate) in [JointKind::Ball, JointKind::Hinge].into_iter().flat_map(|kind| [(kind, 20.0), (kind, 80.0)]) {
+        let rod = BodyDef {
+            angular_velocity: vec3(1.0, rate, 0.5),
+            ..slab(1, [1.0, 0.02, 0.02]).at(Vec3::X).moving(Vec3::NEG_Z * rate)
+        };
+        let mut world = weightless([rod]);
+        world.add_joint(JointDef { axis: Vec3::Y, ..at_origin(kind) }).unwrap();
+        for _ in 0..20 {
+            let rod = world.run(10).state(1);
+            assert!(
+                rod.velocity.length() < 1.05 * rate && (rod.position.length() - 1.0).abs() < 0.1,
+                "{kind:?} at {rate}: {rod:?}"
+            );
+        }
+    }
+}

@@ -167,3 +167,14 @@ fn bad_queries_are_refused_by_name() {
     assert_names(world.query(&[Query::overlap(Shape::compound([]), Vec3::ZERO)]), "shape");
     assert!(world.query_blocking(&[]).unwrap().is_empty());
 }
+
+#[test]
+fn answers_past_the_memory_budget_fail_that_batch_alone() {
+    let mut world = world_with(
+        Settings { memory_budget_mib: 2, ..Settings::default() },
+        (0..500).map(|id| ball(id, 0.1, Vec3::X * id as f32)),
+    );
+    let everything = Query::overlap(Shape::sphere(600.0), Vec3::ZERO);
+    assert_names(world.query_blocking(&vec![everything.clone(); 100]), "memory_budget_mib");
+    assert_eq!(one(world.run(2), everything).len(), 500);
+}

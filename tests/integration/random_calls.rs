@@ -74,6 +74,10 @@ impl Session {
                 };
                 world.edit_terrain(world.colliders(world.handle(0))?[0], &edit)
             }
+            14 if id.is_multiple_of(4) => world.shift_origin([1 - (id % 8) as i32 / 2, 0, 0].into()),
+            14 if id.is_multiple_of(3) => {
+                world.set_settings(Settings { lag: Some(1 + id as u32 % 7), ..*world.settings() })
+            }
             _ => world.step_blocking(),
         }
     }

@@ -115,3 +115,12 @@ fn lost_device_is_an_error_and_the_last_save_goes_on_elsewhere() {
     assert!(matches!(world.step_blocking().and_then(|()| world.finish_blocking()), Err(Error::DeviceLost)));
     assert_near(World::restore(&GPU, &save).unwrap().run(58).state(1).velocity.y, -G, 1e-3);
 }
+
+#[test]
+fn emptied_world_restores_and_still_reports_its_removals() {
+    let mut world = world_with(Settings::default(), stack(10));
+    (1..=10).for_each(|id| world.remove(world.handle(id)).unwrap());
+    let mut restored = World::restore(&GPU, &world.save_blocking().unwrap().to_portable_bytes().unwrap()).unwrap();
+    assert_eq!(restored.bodies_blocking().unwrap(), []);
+    assert_eq!(restored.run(1).events(), world.run(1).events());
+}

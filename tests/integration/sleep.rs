@@ -25,7 +25,7 @@ fn long_wall(length: u64) -> impl Iterator<Item = BodyDef> {
 #[test]
 fn pile_falls_asleep_above_the_ground_and_then_costs_no_contacts() {
     let mut world = rubble(300).build(&GPU).unwrap();
-    let bodies = world.run(480).bodies_blocking().unwrap();
+    let bodies = world.run(900).bodies_blocking().unwrap();
     assert_eq!(bodies[1..].iter().find(|body| !body.asleep || body.position.y < 0.14), None);
     let stats = world.stats();
     assert_eq!((stats.awake_bodies, stats.awake_contacts), (0, 0));
@@ -113,4 +113,12 @@ fn new_gravity_wakes_sleepers() {
     let mut world = sleeping(stack(1));
     world.set_settings(Settings { gravity: Vec3::Y * 2.0, ..Settings::default() }).unwrap();
     assert_near(world.run(60).state(1).position.y, 1.5, 0.03);
+}
+
+#[test]
+fn nothing_falls_asleep_in_a_slow_fall_or_at_the_top_of_a_swing() {
+    let mut world =
+        on_ground([BodyDef { gravity_scale: 0.001, ..cube(1, Vec3::Y * 5.0) }, ball(2, 0.2, [5.3, 5.0, 0.0])]);
+    world.add_joint(riprap::JointDef::new(3, riprap::JointKind::Ball, 2, None, [5.0, 15.0, 0.0])).unwrap();
+    assert_eq!(world.run(450).events(), []);
 }

@@ -79,3 +79,13 @@ fn stages_are_timed_only_when_asked_and_possible() {
     let has_clock = GPU.device().features().contains(wgpu::Features::TIMESTAMP_QUERY);
     assert_eq!(world.stats().gpu_times.iter().any(|(stage, _)| *stage == "solver"), has_clock);
 }
+
+#[test]
+fn raising_the_lag_reuses_no_slot_before_its_report_is_in() {
+    let mut world = world_with(Settings { lag: Some(1), ..Settings::default() }, stack(1));
+    world.set_stress(Stress { readback_delay: u32::MAX, ..Stress::default() });
+    world.remove(world.handle(1)).unwrap();
+    world.set_settings(Settings { lag: Some(10), ..Settings::default() }).unwrap();
+    world.run(3).spawn(cube(2, Vec3::ZERO)).unwrap();
+    assert_eq!(world.events(), [Event { step: 1, kind: EventKind::Removed { id: 1 } }]);
+}
