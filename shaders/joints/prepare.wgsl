@@ -6,7 +6,7 @@ import package::sleep::calm;
 import package::solver::burden;
 import package::state::{bodies, notices, work};
 import package::state::bodies::motions;
-import package::state::joints::{JOINT_ITEM, JOINT_LEG, JointEnd, joints};
+import package::state::joints::{JOINT_ITEM, JOINT_LEG, JOINT_SLIDER, JointEnd, joints};
 import package::state::params::params;
 import package::state::solver::{TILE_SIZE, constraints};
 
@@ -52,6 +52,9 @@ fn list_joints(thread: Thread) {
             if joints[slot].kind == JOINT_LEG && joints[slot].position < STANDING_GAP && bodies::is_movable(motions[edge.body_a].flags) {
                 burden::notice_footstep(edge.body_a, edge.body_b);
             }
+            let slid = select(0.0, abs(joints[slot].position), joints[slot].kind == JOINT_SLIDER);
+            burden::notice_lever(edge.body_a, distance(joints[slot].a.anchor, bodies::masses[edge.body_a].centre) + slid);
+            burden::notice_lever(edge.body_b, distance(joints[slot].b.anchor, bodies::masses[edge.body_b].centre));
             // A motor keeps its bodies awake, however slowly it turns.
             if joints[slot].tuning.motor_effort > 0.0 && joints[slot].tuning.motor_speed != 0.0 {
                 atomicMin(&bodies::nodes[edge.body_a].neighbour_calm, calm::hop());

@@ -12,7 +12,7 @@ import package::state::params::params;
 // under twice the second, or a chain that the solver has not caught up with starts to bounce.
 const CORRECTED_SHARE = 0.0991;
 const RELEASED_SHARE = 0.0757;
-// Errors are corrected no faster than this, in m/s or rad/s.
+// Errors and curves are made up for no faster than this, in m/s or rad/s, so a joint cannot run away.
 const MAX_CORRECTION = 10.0;
 const FULL_TURN = 6.2831853;
 
@@ -27,7 +27,8 @@ struct Row {
 fn row_along(own: Link, locks: Block, direction: Wrench) -> Row {
     let locked = block::cancel(locks, link::response(own, direction));
     let total = link::added(direction, block::in_world(locks, locked));
-    let mobility = link::along(direction, link::response(own, total));
+    // Measured along the total, where rounding can only make it larger.
+    let mobility = link::along(total, link::response(own, total));
     return Row(direction, locked, total, select(0.0, 1.0 / mobility, mobility > 1e-30));
 }
 
@@ -84,7 +85,7 @@ fn solve(sweep: u32, slot: u32) {
         let rate = softness * CORRECTED_SHARE / params.substep_time;
         let twisted = select(math::rotate(own.frame_a, 2.0 * turn.xyz), bend, is_hinge);
         let parted = own.offset - f32(is_slider) * position * axis_a;
-        let curving = softness * link::curvature(own);
+        let curving = softness * math::limited(link::curvature(own), MAX_CORRECTION);
         let correction = Wrench(math::limited(rate * parted, MAX_CORRECTION) + curving, math::limited(rate * twisted, MAX_CORRECTION));
         let rigid = link::added(held, block::cancel(locks, link::added(link::speeds(own), correction)));
         let wanted = link::scaled(rigid, 1.0 - softness * RELEASED_SHARE);
@@ -101,7 +102,7 @@ fn solve(sweep: u32, slot: u32) {
             // A taut rope curves the path too.
             let sideways = cross(link::speeds(own).linear, axial.linear);
             let swinging = softness * 0.5 * params.substep_time * dot(sideways, sideways) / max(abs(position), 0.01);
-            let drift = select(0.0, swinging + dot(curving, axial.linear), is_rope);
+            let drift = select(0.0, min(swinging, MAX_CORRECTION) + dot(curving, axial.linear), is_rope);
             free.y = limit(&own, &held, row, 1.0, vec2f(position - limits.x, drift), free.y, softness);
             free.z = limit(&own, &held, row, -1.0, vec2f(limits.y - position, -drift), free.z, softness);
         }

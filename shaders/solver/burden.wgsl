@@ -1,7 +1,8 @@
 // The solver holds a body as stiffly as that body is heavy, however much it carries. So a light body
 // under a slab would act like a spring, and a tall thin wall would buckle. While a body is pinned
 // under a load, the solver lends it inertia in proportion, but no weight. Free bodies are never touched.
-import package::state::bodies::{masses, motions, nodes};
+import package::common::math;
+import package::state::bodies::{is_movable, masses, motions, nodes};
 import package::state::params::params;
 import package::state::solver::solver_bodies;
 
@@ -13,6 +14,8 @@ const PINNED_SPEED = 1.0;
 // Against turning, it acts as if it were this many times as heavy as the load, while slower than this.
 const TURNING_SHARE = 4.0;
 const STANDING_SPEED = 0.5;
+// In its own masses. Without a limit, a body that is jammed would feed on its own load.
+const MOST_TURNING = 500.0;
 
 // Takes a solved contact's impulse on b over one substep. The larger value wins, in any order.
 fn notice_load(a: u32, b: u32, impulse: vec3f) {
@@ -27,7 +30,7 @@ fn notice_load(a: u32, b: u32, impulse: vec3f) {
     }
     let speed = length(solver_bodies[below].linear);
     if speed + length(solver_bodies[below].angular) * masses[below].reach < STANDING_SPEED {
-        atomicMax(&nodes[below].lent_turning, bitcast<u32>(TURNING_SHARE * carried));
+        atomicMax(&nodes[below].lent_turning, bitcast<u32>(min(TURNING_SHARE * carried, MOST_TURNING / inverse_below)));
     }
     let lent = MASS_SHARE * min(carried, 1.0 / inverse_above);
     if lent * inverse_below > 1.0 && max(speed, length(cross(solver_bodies[above].linear, normalize(params.gravity)))) < PINNED_SPEED {
@@ -41,6 +44,18 @@ fn notice_footstep(below: u32, character: u32) {
     if length(motions[below].linear) < PINNED_SPEED {
         atomicMax(&nodes[below].lent_mass, bitcast<u32>(MASS_SHARE * carried));
         atomicMax(&nodes[below].lent_turning, bitcast<u32>(TURNING_SHARE * carried));
+    }
+}
+
+// A small body far from its joint's anchor would wobble faster than a substep can follow. It gets this
+// share of its inertia about the anchor as its own, which slows its swing by half as much.
+const LEVER_SHARE = 0.01;
+
+fn notice_lever(body: u32, lever: f32) {
+    let inverse_mass = masses[body].inverse_mass;
+    let factor = LEVER_SHARE * lever * lever * math::smallest(masses[body].inverse_inertia) / max(inverse_mass, 1e-30);
+    if factor > 1.0 && is_movable(motions[body].flags) {
+        atomicMax(&nodes[body].lent_turning, bitcast<u32>(factor / inverse_mass));
     }
 }
 

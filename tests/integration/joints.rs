@@ -266,3 +266,20 @@ fn thin_rod_whirled_on_any_joint_gains_no_energy() {
         }
     }
 }
+
+#[test]
+fn joint_far_from_a_small_body_stays_stable() {
+    for kind in [JointKind::Weld, JointKind::Ball, JointKind::Hinge, JointKind::Slider] {
+        let start = vec3(9.0, -6.0, 4.0);
+        let limits = (kind != JointKind::Weld).then_some([-0.3, 0.3]);
+        let mut world = jointed(
+            slab(1, [0.2, 0.1, 0.15]).at(start),
+            JointDef { axis: vec3(1.0, 2.0, 3.0), limits, ..at_origin(kind) },
+        );
+        for _ in 0..20 {
+            let body = world.run(6).state(1);
+            let is_held = (body.position.length() - start.length()).abs() < 0.35;
+            assert!(is_held && body.velocity.length() < 11.0, "{kind:?}: {body:?}");
+        }
+    }
+}

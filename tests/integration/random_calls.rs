@@ -153,6 +153,7 @@ fn assert_accounted_for(handles: &[(u64, BodyHandle)], events: &[Event]) {
             EventKind::TouchEnd { ids } => assert!(open.remove(&(ids, false)), "{event:?}"),
             EventKind::SensorEnter { sensor, id } => assert!(open.insert(([sensor, id], true)), "{event:?}"),
             EventKind::SensorExit { sensor, id } => assert!(open.remove(&([sensor, id], true)), "{event:?}"),
+            EventKind::Impact { impulse, .. } => assert!(impulse < 1e8, "{event:?}"),
             _ => {}
         }
     }
