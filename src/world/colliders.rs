@@ -77,8 +77,10 @@ impl World {
         let record = &registry.bodies[body];
         let is_character = record.joints.first().is_some_and(|&joint| registry.joints[joint].def().is_none());
         if record.colliders[0] == slot && (record.colliders.len() == 1 || is_character) {
-            let problem =
-                format_args!("is the last one of body {}, or a character's capsule; remove the body instead", record.id);
+            let problem = format_args!(
+                "is the last one of body {}, or a character's capsule; remove the body instead",
+                record.id
+            );
             return Err(Error::invalid("collider", problem));
         }
         let kept: Vec<u32> = record.colliders.iter().copied().filter(|&other| other != slot).collect();

@@ -33,6 +33,7 @@ fn advance_runs_no_further_than_the_lag_while_reports_are_out() {
 fn pile_keeps_to_200_dispatches_and_2_kb_a_body() {
     let mut world = rubble(4000).build(&GPU).unwrap();
     world.spawn(ball(1, 0.1, [0.0, 30.0, 0.0]).made_of("rubber")).unwrap();
+    world.set_stress(Stress { wide_colours: Some(12), ..Stress::default() });
     for _ in 0..150 {
         assert!(world.run(1).stats().dispatches <= 200);
     }
