@@ -1,6 +1,9 @@
 //! The `riprap` program, driven from outside.
 
-use std::{fs, process::Command};
+use std::{
+    fs,
+    process::{Command, Output},
+};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -21,18 +24,22 @@ impl Folder {
         Self(folder)
     }
 
+    fn launch(&self, arguments: &str, environment: &[(&str, &str)]) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_riprap"));
+        command.args(arguments.split(' ')).envs(environment.iter().copied()).current_dir(&self.0).output().unwrap()
+    }
+
     /// The exit code, then all that was printed.
     fn riprap_with(&self, arguments: &str, environment: &[(&str, &str)]) -> (i32, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_riprap"));
-        let output =
-            command.args(arguments.split(' ')).envs(environment.iter().copied()).current_dir(&self.0).output().unwrap();
+        let output = self.launch(arguments, environment);
         (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     }
 
+    /// Standard output alone, as drivers write warnings to standard error.
     fn succeed(&self, arguments: &str) -> String {
-        let (code, printed) = self.riprap_with(arguments, &[]);
-        assert_eq!(code, 0, "{printed}");
-        printed
+        let output = self.launch(arguments, &[]);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn read(&self, name: &str) -> Vec<u8> {
