@@ -45,9 +45,9 @@ impl World {
     fn steer(&mut self, character: BodyHandle, change: impl FnOnce(&mut Leg)) -> Result<()> {
         let registry = &mut self.ledger.registry;
         let body = &registry.bodies[registry.body_slot(character)?];
-        let is_no_character = Error::invalid("character", format_args!("body {} is not one", body.id));
-        let Some(&slot) = body.joints.first() else { return Err(is_no_character) };
-        let Role::Leg(leg) = &mut registry.joints[slot].role else { return Err(is_no_character) };
+        let is_no_character = || Error::invalid("character", format_args!("body {} is not one", body.id));
+        let Some(&slot) = body.joints.first() else { return Err(is_no_character()) };
+        let Role::Leg(leg) = &mut registry.joints[slot].role else { return Err(is_no_character()) };
         change(leg);
         self.commands.tune_joint(slot, registry.joints[slot].tuning(self.ledger.step + 1));
         Ok(())

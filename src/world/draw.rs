@@ -103,14 +103,17 @@ impl World {
     pub fn all_colliders(&self) -> impl Iterator<Item = ColliderInfo<'_>> {
         let registry = &self.ledger.registry;
         let colliders = registry.colliders.iter();
-        colliders.map(|(key, record)| ColliderInfo {
-            handle: ColliderHandle(key),
-            id: registry.bodies[record.body].id,
-            shape: record.form.shape(&registry.geometry),
-            centre: record.form.outline(&registry.geometry).0,
-            half_extents: record.form.outline(&registry.geometry).1,
-            geometry: record.geometry_key(),
-            sensor: record.sensor,
+        colliders.map(|(key, record)| {
+            let (centre, half_extents, _) = record.form.outline(&registry.geometry);
+            ColliderInfo {
+                handle: ColliderHandle(key),
+                id: registry.bodies[record.body].id,
+                shape: record.form.shape(&registry.geometry),
+                centre,
+                half_extents,
+                geometry: record.geometry_key(),
+                sensor: record.sensor,
+            }
         })
     }
 
