@@ -7,6 +7,7 @@
 #[doc = include_str!("../README.md")]
 mod readme {}
 
+mod assembly;
 mod file;
 mod geometry;
 mod gpu;
@@ -17,6 +18,7 @@ mod passes;
 pub mod scene;
 mod state;
 mod step;
+mod structure;
 mod world;
 
 pub use glam;
@@ -31,17 +33,23 @@ pub use crate::{
         timing::Timing,
     },
     model::{
+        blueprint::{Blueprint, Bridge, House, Plan, TowerBlock, Voxels},
         body::{BodyDef, BodyState, Contact, Layers, Motion},
+        breaking::{Fracture, Fragments, PartDef},
         character::{Build, CharacterDef},
         error::{Error, Result},
         event::{Event, EventKind},
         handle::{BodyHandle, ColliderHandle, JointHandle},
         heightfield::{Heightfield, TerrainEdit},
         joint::{JointDef, JointKind, JointState, Motor},
-        material::{Material, MaterialRef},
+        material::{Material, MaterialRef, Strength},
         query::{Filter, Hit, Query},
+        rooms::{Light, Room, Storey, Tile, TileKind},
         settings::Settings,
         shape::{ColliderDef, ModelUse, Shape},
+        structure::{
+            Assessment, BondDef, BondState, ElementDef, ElementInfo, Failure, StructureDef, StructureInfo, Tiles,
+        },
     },
     state::{capacity::Capacity, forecast::Stress},
     world::{ColliderInfo, DrawBuffers, Pending, SAVE_VERSION, Snapshot, Stats, World},

@@ -2,7 +2,7 @@
 
 use crate::{
     gpu::{frame::Frame, shaders::Params},
-    passes::{activity, broad_phase, capacity, colouring, joints, narrow_phase, reports, sleep, solver},
+    passes::{activity, broad_phase, capacity, colouring, joints, narrow_phase, reports, sleep, solver, structure},
     state::{forecast::Forecast, registry::Features},
 };
 
@@ -32,5 +32,7 @@ pub fn record(frame: &mut Frame, forecast: &Forecast, params: &Params, plan: Pla
     joints::list_awake(frame, params);
     colouring::colour_contacts(frame, forecast);
     solver::solve(frame, forecast, params, plan.substeps, plan.features);
-    reports::collect(frame, forecast);
+    structure::report_loads(frame, forecast, params, plan.features);
+    solver::move_bodies(frame, forecast);
+    reports::collect(frame, forecast, plan.features);
 }

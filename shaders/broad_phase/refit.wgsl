@@ -24,7 +24,9 @@ fn refit_colliders(thread: Thread) {
         var pairing = pairings[slot].flags;
         if bodies::has(motion.flags, bodies::BODY_ALIVE) {
             var placement = place(slot, body, motion);
-            placement.flags |= select(0u, colliders::COLLIDER_REFRESHED, (pairing & colliders::PAIRING_REFRESH) != 0u);
+            // One that is new to a fixed body wakes what it touches.
+            let refreshed = colliders::COLLIDER_REFRESHED | colliders::COLLIDER_AWAKE | colliders::COLLIDER_RESTLESS;
+            placement.flags |= select(0u, refreshed, (pairing & colliders::PAIRING_REFRESH) != 0u);
             placements[slot] = placement;
             pairing |= loosen(slot, placement);
         } else if body != 0u || proxies[slot].cell != 0u {

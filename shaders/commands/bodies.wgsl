@@ -1,10 +1,11 @@
-// Applies commands to bodies. They come sorted by body, and one thread runs all of a body's in order.
+// Applies commands to bodies. They come sorted by round and body, and one thread runs all of a body's in
+// a round, in order. A command that reads another body is in a round in which that one has none.
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::sleep::calm;
 import package::state::{bodies, work};
 import package::state::bodies::{Mass, Motion, Pose, masses, motions, poses, previous_poses};
-import package::state::params::params;
+import package::state::params::{dispatch, params};
 
 const COMMAND_CREATE = 0u;
 const COMMAND_SET_MASS = 1u;
@@ -16,6 +17,20 @@ const COMMAND_IMPULSE = 6u;
 const COMMAND_IMPULSE_AT = 7u;
 const COMMAND_WAKE = 8u;
 const COMMAND_SET_MOTION = 9u;
+// Takes a new body's pose and velocity as relative to its parent's.
+const COMMAND_INHERIT = 10u;
+// Undoes a share of a blow.
+const COMMAND_RECOIL = 11u;
+// An impulse at a point, both in the body's own frame.
+const COMMAND_IMPULSE_WITHIN = 12u;
+const COMMAND_MARK_CHANGED = 13u;
+// A command's round is in its kind, from this bit up.
+const ROUND_SHIFT = 8u;
+
+// What a change of mass keeps.
+const KEEP_VELOCITIES = 0u;
+const KEEP_MATERIAL_VELOCITY = 1u;
+const KEEP_ANGULAR_MOMENTUM = 2u;
 
 struct BodyCommand {
     kind: u32,
@@ -31,18 +46,31 @@ fn command_bodies(thread: Thread) {
     let count = work::unless_halted(params.body_commands);
     for (var first = thread.id.x; first < count; first += stride(thread)) {
         let body = body_commands[first].body;
-        if first > 0u && body_commands[first - 1u].body == body {
+        if !is_for(first, body) || (first > 0u && is_for(first - 1u, body)) {
             continue;
         }
-        for (var i = first; i < count && body_commands[i].body == body; i++) {
-            if body_commands[i].kind == COMMAND_CREATE {
-                create(body_commands[i]);
+        for (var i = first; i < count && is_for(i, body); i++) {
+            var command = body_commands[i];
+            command.kind &= (1u << ROUND_SHIFT) - 1u;
+            if command.kind == COMMAND_CREATE {
+                create(command);
+            } else if command.kind == COMMAND_MARK_CHANGED {
+                motions[body].flags |= bodies::BODY_CHANGED;
             } else if bodies::has(motions[body].flags, bodies::BODY_ALIVE) {
                 disturb(body, 0u);
-                change(body_commands[i]);
+                change(command);
             }
         }
     }
+}
+
+// The argument is the round.
+fn is_for(index: u32, body: u32) -> bool {
+    return body_commands[index].body == body && (body_commands[index].kind >> ROUND_SHIFT) == dispatch.argument;
+}
+
+fn within(parent: Pose, own: Pose) -> Pose {
+    return Pose(parent.position + math::rotate(parent.rotation, own.position), math::compose(parent.rotation, own.rotation));
 }
 
 fn create(command: BodyCommand) {
@@ -85,9 +113,32 @@ fn change(command: BodyCommand) {
     switch command.kind {
         case COMMAND_SET_MASS: {
             masses[body] = Mass(values[0].xyz, values[0].w, values[1].xyz, values[1].w, values[2], values[3].xy, values[3].z);
-            // The material keeps its velocity when the centre of mass moves within it.
             let moved = math::rotate(pose.rotation, values[0].xyz - mass.centre);
-            motion.linear += select(vec3f(), cross(motion.angular, moved), command.words.x != 0u);
+            motion.linear += select(vec3f(), cross(motion.angular, moved), command.words.x == KEEP_MATERIAL_VELOCITY);
+            if command.words.x == KEEP_ANGULAR_MOMENTUM && all(mass.inverse_inertia > vec3f()) {
+                let axes = math::compose(pose.rotation, mass.principal_axes);
+                let momentum = math::rotate(axes, math::unrotate(axes, motion.angular) / mass.inverse_inertia);
+                motion.angular = bodies::world_inverse_inertia(pose.rotation, masses[body]) * momentum;
+            }
+        }
+        case COMMAND_INHERIT: {
+            let parent = command.words.x;
+            let rotation = poses[parent].rotation;
+            let arm = math::rotate(rotation, bodies::centre_of_mass(pose, mass.centre) - masses[parent].centre);
+            poses[body] = within(poses[parent], pose);
+            previous_poses[body] = within(previous_poses[parent], pose);
+            motion.angular = motions[parent].angular;
+            motion.linear = motions[parent].linear + cross(motion.angular, arm) + math::rotate(rotation, motion.linear);
+        }
+        case COMMAND_RECOIL: {
+            let before = values[0].xyz + cross(values[1].xyz, math::rotate(pose.rotation, mass.centre));
+            motion.linear = mix(motion.linear, before, values[0].w);
+            motion.angular = mix(motion.angular, values[1].xyz, values[0].w);
+        }
+        case COMMAND_IMPULSE_WITHIN: {
+            let torque = math::rotate(pose.rotation, cross(values[1].xyz - mass.centre, values[0].xyz));
+            motion.linear += mass.inverse_mass * math::rotate(pose.rotation, values[0].xyz);
+            motion.angular += bodies::world_inverse_inertia(pose.rotation, mass) * torque;
         }
         case COMMAND_REMOVE: {
             motion = Motion(vec3f(), motion.flags & ~bodies::BODY_ALIVE, vec3f(), 0);

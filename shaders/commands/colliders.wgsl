@@ -1,4 +1,4 @@
-// Writes colliders. Commands come sorted by slot, and only the last one of each slot counts.
+// Writes colliders. Commands come sorted by slot, and one thread runs all of a slot's in order.
 import package::common::bounds;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::state::{colliders, work};
@@ -8,6 +8,8 @@ import package::state::params::params;
 struct ColliderCommand {
     collider: Collider,
     slot: u32,
+    // Non-zero if only its limits have changed, which disturbs nothing.
+    only_limits: u32,
 }
 
 var<storage, read> collider_commands: array<ColliderCommand>;
@@ -15,20 +17,32 @@ var<storage, read> collider_commands: array<ColliderCommand>;
 @compute @workgroup_size(GROUP_SIZE)
 fn command_colliders(thread: Thread) {
     let count = work::unless_halted(params.collider_commands);
-    for (var i = thread.id.x; i < count; i += stride(thread)) {
-        let slot = collider_commands[i].slot;
-        if i + 1u < count && collider_commands[i + 1u].slot == slot {
+    for (var first = thread.id.x; first < count; first += stride(thread)) {
+        let slot = collider_commands[first].slot;
+        if first > 0u && collider_commands[first - 1u].slot == slot {
             continue;
         }
-        if colliders::colliders[slot].body != 0u {
-            // It may have stored pairs, which must become active to be dropped.
-            atomicStore(&work::work.counters.woken, 1u);
+        for (var i = first; i < count && collider_commands[i].slot == slot; i++) {
+            let collider = collider_commands[i].collider;
+            if collider_commands[i].only_limits == 0u {
+                replace(slot, collider);
+            } else {
+                colliders::colliders[slot].flags = collider.flags | (colliders::colliders[slot].flags & colliders::COLLIDER_GAVE_WAY);
+                colliders::colliders[slot].limits = collider.limits;
+            }
         }
-        colliders::colliders[slot] = collider_commands[i].collider;
-        let nowhere = bounds::nowhere();
-        colliders::proxies[slot].lower = nowhere.lower;
-        colliders::proxies[slot].upper = nowhere.upper;
-        colliders::pairings[slot] = Pairing(nowhere.lower, colliders::PAIRING_MOVED | colliders::PAIRING_REFRESH, nowhere.upper);
-        work::include(work::ACTIVE_COLLIDERS, slot);
     }
+}
+
+fn replace(slot: u32, collider: Collider) {
+    if colliders::colliders[slot].body != 0u {
+        // It may have stored pairs, which must become active to be dropped.
+        atomicStore(&work::work.counters.woken, 1u);
+    }
+    colliders::colliders[slot] = collider;
+    let nowhere = bounds::nowhere();
+    colliders::proxies[slot].lower = nowhere.lower;
+    colliders::proxies[slot].upper = nowhere.upper;
+    colliders::pairings[slot] = Pairing(nowhere.lower, colliders::PAIRING_MOVED | colliders::PAIRING_REFRESH, nowhere.upper);
+    work::include(work::ACTIVE_COLLIDERS, slot);
 }

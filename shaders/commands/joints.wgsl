@@ -12,12 +12,15 @@ const JOINT_CREATE_IN_WORLD = 0u;
 const JOINT_CREATE_IN_BODIES = 1u;
 const JOINT_TUNE = 2u;
 const JOINT_REMOVE = 3u;
+// Its ends go to other bodies, whose origins lie at the given anchors in the old ones.
+const JOINT_HAND_OVER = 4u;
 
 struct JointCommand {
     tuning: JointTuning,
     anchors: array<vec4f, 2>,
     frames: array<vec4f, 2>,
     bodies: vec2u,
+    colliders: vec2u,
     action: u32,
     slot: u32,
     kind: u32,
@@ -39,11 +42,22 @@ fn command_joints(thread: Thread) {
                 joints[slot].edge.pair = 0u;
             } else if command.action == JOINT_TUNE {
                 joints[slot].tuning = command.tuning;
+            } else if command.action == JOINT_HAND_OVER {
+                hand_over(command);
             } else {
                 create(command);
             }
         }
     }
+}
+
+fn hand_over(command: JointCommand) {
+    let joint = &joints[command.slot];
+    joint.a.anchor -= command.anchors[0].xyz;
+    joint.b.anchor -= command.anchors[1].xyz;
+    joint.edge.body_a = command.bodies.x;
+    joint.edge.body_b = command.bodies.y;
+    joint.edge.colouring = 0u;
 }
 
 fn end_of(body: u32, given: math::Transform, is_in_world: bool) -> JointEnd {
@@ -59,6 +73,8 @@ fn create(command: JointCommand) {
     var joint = Joint();
     joint.a = end_of(command.bodies.x, math::Transform(command.anchors[0].xyz, command.frames[0]), is_in_world);
     joint.b = end_of(command.bodies.y, math::Transform(command.anchors[1].xyz, command.frames[1]), is_in_world);
+    joint.a.collider = command.colliders.x;
+    joint.b.collider = command.colliders.y;
     joint.tuning = command.tuning;
     joint.kind = command.kind;
     // No body has this slot, so a leg reports its first footing, even if it is none.

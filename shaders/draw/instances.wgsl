@@ -9,12 +9,13 @@ struct RiprapInstance {
     half_extents: vec3f,
     // The material's, in sRGB.
     color: vec3f,
-    // The low and high word of the body's id.
+    // The low and high word of its element's id, or else its body's.
     id: vec2u,
     // False for an empty slot, and for a body that is gone.
     exists: bool,
     asleep: bool,
     is_fixed: bool,
+    is_element: bool,
 }
 
 // `blend` runs from the previous step's pose, at 0, to the current one, at 1.
@@ -29,10 +30,11 @@ fn riprap_instance(slot: u32, blend: f32) -> RiprapInstance {
         math::compose(rotation, collider.rotation),
         collider.half,
         unpack4x8unorm(collider.color).rgb,
-        bodies::body_ids[collider.body],
+        collider.id,
         bodies::has(flags, bodies::BODY_ALIVE),
         (flags & (bodies::BODY_SLEPT | bodies::BODY_AWAKE)) == bodies::BODY_SLEPT,
         (flags & (bodies::BODY_DYNAMIC | bodies::BODY_KINEMATIC)) == 0u,
+        (collider.flags & colliders::COLLIDER_ELEMENT) != 0u,
     );
 }
 

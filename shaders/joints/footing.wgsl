@@ -57,6 +57,7 @@ fn find(slot: u32) {
         joint.edge.colouring = 0u;
     }
     let local = math::relative(prepare::pose_of(ground), math::Transform(best_point, math::frame_about(best.normal)));
+    joint.a.collider = best.collider;
     joint.a.anchor = local.position;
     joint.a.frame = local.rotation;
     joint.position = select(math::HUGE, dot(pose.position - best_point, best.normal), ground != 0u);

@@ -68,7 +68,7 @@ fn placed(end: JointEnd, body: u32) -> JointEnd {
     let pose = pose_of(body);
     let solved = select(0u, body, work::includes(work::AWAKE_BODIES, body));
     let arm = math::rotate(pose.rotation, end.anchor - bodies::masses[body].centre);
-    return JointEnd(end.anchor, end.frame, select(arm, vec3f(), solved == 0u), solved, math::compose(pose.rotation, end.frame), vec3f());
+    return JointEnd(end.anchor, end.collider, end.frame, select(arm, vec3f(), solved == 0u), solved, math::compose(pose.rotation, end.frame), vec3f(), end.borne);
 }
 
 // The joint of the i-th contact, or 0 if that is not one that is solved.

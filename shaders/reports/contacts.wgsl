@@ -6,13 +6,21 @@ import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::solver::burden;
 import package::state::{contacts, notices, work};
 import package::state::colliders::{UNYIELDING, placements};
-import package::state::contacts::{edges, manifolds, pairs};
+import package::state::contacts::{Pair, edges, manifolds, pairs};
 import package::state::notices::{IMPACT_BINS, Impact, impacts};
 import package::state::params::params;
 import package::state::solver::{TILE_SIZE, constraints};
 
 fn total_impulse(place: u32) -> f32 {
     return constraints[place / TILE_SIZE].friction[place % TILE_SIZE].w;
+}
+
+// From the middle of collider a to the contact's centre of pressure, in world axes.
+fn pressure_arm(slot: u32, pair: Pair, pushes: vec4f) -> vec3f {
+    let manifold = &manifolds[slot];
+    let weights = pushes / max(math::sum(pushes), 1e-20);
+    let offset = math::rotate(manifold.frame, vec3f(weights * contacts::unpack_points(manifold.points), 0.0));
+    return math::rotate(placements[pair.a].rotation, manifold.position + manifold.centre + offset);
 }
 
 // A bin per power of two, from 2^-8 N s up, cut 64 ways by a hash so that equal impacts part.
@@ -80,11 +88,8 @@ fn report_impacts(thread: Thread) {
         if bin_of(slot, impulse) >= work::work.counters.impact_cutoff {
             let manifold = &manifolds[slot];
             let pair = pairs[edges[slot].pair];
-            let pose = math::Transform(placements[pair.a].position, placements[pair.a].rotation);
-            let weights = manifold.pushes / max(math::sum(manifold.pushes), 1e-20);
-            let offset = math::rotate(manifold.frame, vec3f(weights * contacts::unpack_points(manifold.points), 0.0));
-            let position = math::apply(pose, manifold.position + manifold.centre + offset);
-            let normal = math::axes(math::compose(pose.rotation, manifold.frame))[2];
+            let position = placements[pair.a].position + pressure_arm(slot, pair, manifold.pushes);
+            let normal = math::axes(math::compose(placements[pair.a].rotation, manifold.frame))[2];
             impacts[atomicAdd(&work::work.counters.impacts, 1u)] = Impact(position, impulse, normal, manifold.approach, pair.a, pair.b, edges[slot].luck);
         }
     }

@@ -51,7 +51,7 @@ fn solve(sweep: u32, place: u32) {
     }
     let response = tile.response[lane];
     let scales = unpack2x16float(response.scales);
-    let grip = unpack2x16float(response.grip);
+    let grip = unpack2x16float(select(response.grip, 0u, response.yield_impulse < 0.0));
     var a = side::load(tile.a[lane], scales.x);
     var b = side::load(tile.b[lane], scales.y);
     if a.inverse_mass + b.inverse_mass == 0.0 {
@@ -73,6 +73,10 @@ fn solve(sweep: u32, place: u32) {
         let gaps = current_gaps(a, b, area, tile.gaps[lane]);
         let previous = tile.pushes[lane];
         var goal = Goal(max(gaps, vec4f()) / params.substep_time, vec4f(), 1.0, vec4f(math::HUGE), allowance);
+        if response.yield_impulse < 0.0 {
+            let left = -response.yield_impulse - rubbing.w;
+            goal.allowance = tearing_allowance(a, b, area.axes, math::sum(previous), left, bitcast<f32>(response.grip));
+        }
         if sweep == SWEEP_PUSH {
             goal.slack += max(min(gaps, vec4f()) * params.push_rate, vec4f(-push_limit(a, b, area.axes[2])));
             goal.tilt = 1.0 / (1.0 + TILT_PER_LOAD * clamp(-math::least(tile.gaps[lane]) / params.resting_depth, 0.0, MOST_TILT_LOAD));
@@ -92,6 +96,13 @@ fn solve(sweep: u32, place: u32) {
     }
     side::store(a);
     side::store(b);
+}
+
+// What is `left` of an element's hold, and what gives the element the speed at which the two will still close.
+fn tearing_allowance(a: Side, b: Side, axes: mat3x3f, pushed: f32, left: f32, mass: f32) -> f32 {
+    let give = mobility(a, axes)[0].x + mobility(b, axes)[0].x;
+    let closing = dot(side::velocity_at(a, vec3f()) - side::velocity_at(b, vec3f()), axes[2]) + give * pushed;
+    return max(max(left + mass * closing, 0.0) / (1.0 + mass * give), left);
 }
 
 // A body that is already on its way out is hardly pushed. Otherwise the speeds would add up along

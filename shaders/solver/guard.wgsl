@@ -63,7 +63,8 @@ fn guard(slot: u32, shift: vec3f, thinnest: f32) {
         }
         let path = shift - shift_of(other);
         let distance = length(path);
-        let yields = min(colliders::colliders[slot].yield_impulse, colliders::colliders[other].yield_impulse) < colliders::UNYIELDING;
+        let gave_way = ((colliders::colliders[slot].flags | colliders::colliders[other].flags) & colliders::COLLIDER_GAVE_WAY) != 0u;
+        let yields = gave_way || min(colliders::colliders[slot].yield_impulse, colliders::colliders[other].yield_impulse) < colliders::UNYIELDING;
         // Loose bounds depend on history, so only what the swept bounds cover may count.
         if distance > thinnest && !yields && is_obstacle(other) && bounds::meets(sweep, colliders::swept_bounds(placements[other])) {
             let hit = ray::at_collider(other, origin, path / distance, distance);

@@ -14,6 +14,11 @@ const SHAPE_BITS = 7u;
 
 const COLLIDER_SENSOR = 8u;
 const COLLIDER_REPORTS_TOUCH = 16u;
+const COLLIDER_ELEMENT = 4096u;
+// An element whose loads matter. This and the next may be out of date in a placement.
+const COLLIDER_BONDED = 8192u;
+// It has been torn out, and stops nothing until the host gives it a body of its own.
+const COLLIDER_GAVE_WAY = 16384u;
 // The rest describe the parent body, and are only set in a placement.
 const COLLIDER_DYNAMIC = 32u;
 const COLLIDER_AWAKE = 64u;
@@ -51,6 +56,11 @@ struct Collider {
     geometry: u32,
     // Where its list starts of the bodies that a joint keeps it from colliding with.
     excluded: u32,
+    // Its element's, or else its body's.
+    id: vec2u,
+    // Eight floats, cut to their upper halves. Per axis, the forces that tear an element out in the
+    // negative and the positive direction; then its mass, and the least blow that damages it, in J.
+    limits: vec4u,
 }
 
 // A collider in the world, with its predicted motion over this step.
@@ -94,6 +104,18 @@ var<storage, read_write> pairings: array<Pairing>;
 
 fn shape_of(flags: u32) -> u32 {
     return flags & SHAPE_BITS;
+}
+
+fn is_bonded(collider: u32) -> bool {
+    return (colliders[collider].flags & COLLIDER_BONDED) != 0u;
+}
+
+fn element_mass(collider: u32) -> f32 {
+    return bitcast<f32>(colliders[collider].limits.w << 16u);
+}
+
+fn least_damage(collider: u32) -> f32 {
+    return bitcast<f32>(colliders[collider].limits.w & 0xffff0000u);
 }
 
 fn rolls(flags: u32) -> bool {

@@ -67,9 +67,19 @@ struct Manifold {
     approach: f32,
 }
 
+// The load on an element that the host has been told of: in its body's axes, about its own middle.
+struct Borne {
+    force: vec3f,
+    // Or 0.
+    collider: u32,
+    torque: vec3f,
+}
+
 var<storage, read_write> pairs: array<Pair>;
 var<storage, read_write> edges: array<Edge>;
 var<storage, read_write> manifolds: array<Manifold>;
+// Two per manifold, in a world with structures.
+var<storage, read_write> borne: array<Borne>;
 
 fn pack_points(xs: vec4f, ys: vec4f) -> vec4u {
     return vec4u(pack2x16float(xs.xy), pack2x16float(xs.zw), pack2x16float(ys.xy), pack2x16float(ys.zw));

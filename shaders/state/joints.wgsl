@@ -1,5 +1,5 @@
 // Joints, by joint slot. Slot 0 means "none". A character's leg is a joint too, to whatever it stands on.
-import package::state::contacts::Edge;
+import package::state::contacts::{Borne, Edge};
 
 const JOINT_WELD = 0u;
 const JOINT_BALL = 1u;
@@ -38,6 +38,8 @@ struct JointTuning {
 struct JointEnd {
     // In the body's own frame.
     anchor: vec3f,
+    // The element that it is fixed to, or what a leg stands on; else 0.
+    collider: u32,
     frame: vec4f,
     // In the world at the start of the step: from the centre of mass, and the solver's slot.
     arm: vec3f,
@@ -45,6 +47,7 @@ struct JointEnd {
     world_frame: vec4f,
     // The angular impulse that the solver holds this body to have been given per substep.
     applied: vec3f,
+    borne: Borne,
 }
 
 struct Joint {

@@ -18,6 +18,15 @@ const NOTICE_PARTED = 6u;
 const NOTICE_JOINT_BROKEN = 7u;
 // Of a character's leg, and the body that it now stands on, or 0.
 const NOTICE_FOOTING = 8u;
+// Of a collider, with the energy that it took.
+const NOTICE_DAMAGED = 9u;
+// From here on, a notice is followed by two vectors.
+// Of an element and what struck it, if anything: the change in its count of loads, their force and their torque.
+const NOTICE_LOAD = 10u;
+// Of an element and what tore it out: the impulse that it carries off, then all that it took.
+const NOTICE_TORN = 11u;
+// Of a body: the velocity of its origin, and its spin, before a blow.
+const NOTICE_STRUCK = 12u;
 
 struct Impact {
     position: vec3f,
@@ -33,9 +42,19 @@ const IMPACT_BINS = 2048u;
 
 var<storage, read_write> impacts: array<Impact>;
 
+fn put(at: u32, words: vec3u) {
+    work::put(work::NOTICES, at, words.x);
+    work::put(work::NOTICES, at + 1u, words.y);
+    work::put(work::NOTICES, at + 2u, words.z);
+}
+
 fn post(kind: u32, first: u32, second: u32, value: f32) {
-    let at = work::reserve(work::NOTICES, NOTICE_WORDS);
-    work::put(work::NOTICES, at, (kind << NOTICE_KIND_SHIFT) | first);
-    work::put(work::NOTICES, at + 1u, second);
-    work::put(work::NOTICES, at + 2u, bitcast<u32>(value));
+    put(work::reserve(work::NOTICES, NOTICE_WORDS), vec3u((kind << NOTICE_KIND_SHIFT) | first, second, bitcast<u32>(value)));
+}
+
+fn post_vectors(kind: u32, first: u32, second: u32, count: i32, linear: vec3f, angular: vec3f) {
+    let at = work::reserve(work::NOTICES, 3u * NOTICE_WORDS);
+    put(at, vec3u((kind << NOTICE_KIND_SHIFT) | first, second, bitcast<u32>(count)));
+    put(at + NOTICE_WORDS, bitcast<vec3u>(linear));
+    put(at + 2u * NOTICE_WORDS, bitcast<vec3u>(angular));
 }

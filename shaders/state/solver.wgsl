@@ -30,6 +30,8 @@ struct Anchor {
     body: u32,
 }
 
+// A negative yield impulse is what an element's bonds take. Past that the element itself is brought
+// up to speed, and `grip` has the bits of its mass.
 struct Response {
     grip: u32,
     scales: u32,

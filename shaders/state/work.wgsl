@@ -37,9 +37,10 @@ const FREE_MANIFOLDS = 26u;
 // Heads of the grid's linked lists of proxies.
 const BUCKETS = 27u;
 
-// Four bit sets are interleaved word by word. The first three match the lists of the same names.
-const SET_COUNT = 4u;
+// Five bit sets are interleaved word by word. The first three match the lists of the same names.
+const SET_COUNT = 5u;
 const WAKE_SEEDS = 3u;
+const STRUCK_BODIES = 4u;
 
 const GRID_LEVELS = 32u;
 const SORT_KEYS = 64u;

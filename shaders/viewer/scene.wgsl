@@ -33,6 +33,17 @@ struct Vertex {
     // 1 on a box, whose edges are drawn so that flush bricks stand apart.
     @location(3) has_edges: f32,
     @location(4) slot: u32,
+    // A colour, which black leaves as it is, and a share of the size.
+    @location(5) tint: vec4f,
+}
+
+// A box in a collider's frame.
+struct Mark {
+    @location(4) rotation: vec4f,
+    @location(5) position: vec3f,
+    @location(6) half_extents: vec3f,
+    @location(7) slot: u32,
+    @location(8) tint: vec4f,
 }
 
 struct Surface {
@@ -42,13 +53,13 @@ struct Surface {
     @location(2) local: vec3f,
     @location(3) @interpolate(flat) half_extents: vec3f,
     @location(4) @interpolate(flat) color: vec3f,
-    // x: has edges; y: is fixed.
+    // x: has edges; y: is ground.
     @location(5) @interpolate(flat) marks: vec2f,
 }
 
 fn local_position(vertex: Vertex, instance: RiprapInstance) -> vec3f {
     let local = vertex.by_extent * instance.half_extents + vertex.by_radius * instance.half_extents.x;
-    return select(vec3f(), local, instance.exists);
+    return select(vec3f(), local * vertex.tint.w, instance.exists);
 }
 
 fn world_position(vertex: Vertex, instance: RiprapInstance) -> vec3f {
@@ -70,17 +81,19 @@ fn variety(id: u32) -> vec2f {
 fn surface_vertex(vertex: Vertex) -> Surface {
     let instance = riprap_instance(vertex.slot, view.blend);
     let position = world_position(vertex, instance);
-    let own = select(variety(instance.id.x) - 0.5, vec2f(), instance.is_fixed);
+    let is_ground = instance.is_fixed && !instance.is_element;
+    let own = (variety(instance.id.x) - 0.5) * select(select(1.0, 0.4, instance.is_element), 0.0, is_ground);
     var color = pow(instance.color, vec3f(2.2)) * (1.0 + 0.45 * own.x) * (1.0 + vec3f(0.0, 0.25, 0.2) * own.y);
     color = mix(color, vec3f(0.08, 0.22, 0.6), select(0.0, 0.85 * view.tint_sleepers, instance.asleep));
+    color = select(color, pow(vertex.tint.rgb, vec3f(2.2)), any(vertex.tint.rgb != vec3f()));
     return Surface(
         view.world_to_clip * vec4f(position, 1.0),
         position,
         riprap_rotate(instance.rotation, vertex.normal),
         local_position(vertex, instance),
-        instance.half_extents,
+        instance.half_extents * vertex.tint.w,
         color,
-        vec2f(vertex.has_edges, f32(instance.is_fixed)),
+        vec2f(vertex.has_edges, f32(is_ground)),
     );
 }
 
@@ -127,6 +140,25 @@ fn surface_fragment(surface: Surface) -> @location(0) vec4f {
     let light = color * (sun + mix(GROUND_LIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y)) + gloss * sun;
     let depth = length(to_eye) / view.haze;
     return finished(mix(HORIZON, light, exp(-depth * depth)));
+}
+
+struct Marked {
+    @builtin(position) clip: vec4f,
+    @location(0) color: vec3f,
+}
+
+@vertex
+fn mark_vertex(@location(0) corner: vec3f, @location(2) normal: vec3f, mark: Mark) -> Marked {
+    let instance = riprap_instance(mark.slot, view.blend);
+    let local = mark.position + riprap_rotate(mark.rotation, corner * mark.half_extents);
+    let position = instance.position + riprap_rotate(instance.rotation, select(vec3f(), local, instance.exists));
+    let facing = dot(riprap_rotate(instance.rotation, riprap_rotate(mark.rotation, normal)), view.to_sun);
+    return Marked(view.world_to_clip * vec4f(position, 1.0), mark.tint.rgb * (0.85 + 0.15 * facing));
+}
+
+@fragment
+fn mark_fragment(marked: Marked) -> @location(0) vec4f {
+    return vec4f(marked.color, 1.0);
 }
 
 struct Sky {

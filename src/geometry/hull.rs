@@ -2,7 +2,11 @@
 
 use glam::{Mat3, Vec3, vec3};
 
-use super::{Outline, Row, row};
+use super::{
+    Outline, Row,
+    polytope::{self, Face, Plane, Polytope},
+    row,
+};
 use crate::model::{
     error::{Error, Result},
     mass::Distribution,
@@ -103,23 +107,19 @@ impl Hull {
         units.map(|normal| (normal, normal.dot(farthest(&self.vertices, |vertex| vertex.dot(normal)))))
     }
 
-    /// The vertices in a plane, counter-clockwise, without those that add the least area.
-    fn face_in(&self, (normal, offset): (Vec3, f32), tolerance: f32) -> Vec<u8> {
+    /// The vertices in a plane, counter-clockwise. Past `most`, those that add the least area are left out.
+    fn face_in(&self, (normal, offset): (Vec3, f32), tolerance: f32, most: usize) -> Vec<u8> {
         let vertex = |index: u8| self.vertices[usize::from(index)];
         let mut face: Vec<u8> =
             (0..self.vertices.len() as u8).filter(|&index| offset - normal.dot(vertex(index)) <= tolerance).collect();
-        let middle = face.iter().map(|&index| vertex(index)).sum::<Vec3>() / face.len() as f32;
-        let across = normal.any_orthonormal_vector();
-        let angle =
-            |index: u8| (vertex(index) - middle).dot(normal.cross(across)).atan2((vertex(index) - middle).dot(across));
-        face.sort_by(|&a, &b| angle(a).total_cmp(&angle(b)));
+        polytope::sort_around(&mut face, normal, |&index| vertex(index));
         while face.len() > 3 {
             let corner = |place: usize| vertex(face[place % face.len()]);
             let area = |place: usize| {
                 (corner(place) - corner(place + face.len() - 1)).cross(corner(place + 1) - corner(place)).dot(normal)
             };
             let least = (0..face.len()).min_by(|&a, &b| area(a).total_cmp(&area(b))).unwrap_or(0);
-            if face.len() <= MOST_CORNERS && area(least) > 0.0 {
+            if face.len() <= most && area(least) > 0.0 {
                 break;
             }
             face.remove(least);
@@ -127,18 +127,31 @@ impl Hull {
         face
     }
 
-    pub fn cook(&self) -> (Outline, Vec<Row>) {
-        let outline = Outline::around(bounds_of(&self.vertices), Distribution::enclosed_by(self.corners()));
-        let tolerance = 2e-4 * outline.half.length() + 1e-6 * outline.centre.length();
+    fn faces(&self, most_corners: usize) -> Vec<((Vec3, f32), Vec<u8>)> {
+        let (lower, upper) = bounds_of(&self.vertices);
+        let tolerance = 1e-4 * lower.distance(upper) + 1e-6 * lower.midpoint(upper).length();
         let mut faces: Vec<((Vec3, f32), Vec<u8>)> = Vec::new();
         for plane in self.planes() {
-            let face = self.face_in(plane, tolerance);
+            let face = self.face_in(plane, tolerance, most_corners);
             let is_known = |(known, _): &((Vec3, f32), _)| known.0.dot(plane.0) > 0.999_999;
             if face.len() >= 3 && !faces.iter().any(is_known) {
                 faces.push((plane, face));
             }
         }
+        faces
+    }
 
+    pub fn polytope(&self) -> Polytope {
+        let face = |((normal, offset), corners): (_, Vec<u8>)| Face {
+            plane: Plane { normal, offset },
+            corners: corners.into_iter().map(|index| self.vertices[usize::from(index)]).collect(),
+        };
+        Polytope { faces: self.faces(MOST_HULL_VERTICES).into_iter().map(face).collect() }
+    }
+
+    pub fn cook(&self) -> (Outline, Vec<Row>) {
+        let outline = Outline::around(bounds_of(&self.vertices), Distribution::enclosed_by(self.corners()));
+        let faces = self.faces(MOST_CORNERS);
         let mut rows = vec![[self.vertices.len() as u32, faces.len() as u32, 0, 0]];
         rows.extend(self.vertices.iter().map(|&vertex| row(vertex - outline.centre, 0)));
         for ((normal, offset), face) in faces {

@@ -4,6 +4,7 @@ pub mod concave;
 pub mod heightfield;
 mod hull;
 mod mesh;
+pub mod polytope;
 
 use glam::Vec3;
 use xxhash_rust::xxh3::Xxh3;

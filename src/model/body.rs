@@ -1,5 +1,7 @@
 //! Bodies, as they are defined and as they are read back.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -76,6 +78,12 @@ pub struct BodyDef {
     /// Whether it raises events when it falls asleep and wakes.
     #[serde(default = "yes")]
     pub report_sleep: bool,
+    /// The name of the part list that it breaks into. Without one it shatters as its material does.
+    #[serde(default)]
+    pub parts: Option<Arc<str>>,
+    /// Whether it takes no damage.
+    #[serde(default)]
+    pub immune: bool,
 }
 
 /// Collision layers, as bits. Two colliders meet only if each is a member of a layer that the other collides with.
@@ -121,6 +129,8 @@ impl BodyDef {
             sensor: false,
             report_touch: false,
             report_sleep: true,
+            parts: None,
+            immune: false,
         }
     }
 
@@ -154,11 +164,11 @@ impl BodyDef {
     }
 }
 
-/// A body as it was read back from the GPU.
+/// A body or an element as it was read back from the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct BodyState {
-    /// Its handle.
+    /// Its handle. An element has that of the body which it is part of.
     #[serde(skip)]
     pub handle: BodyHandle,
     /// Your id for it.

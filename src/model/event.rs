@@ -5,9 +5,12 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::query::Hit;
+use super::{
+    query::Hit,
+    structure::{Assessment, Failure},
+};
 
-/// Something that happened in a step. Events name bodies by your ids, even once they are removed.
+/// Something that happened in a step. Events name bodies and elements by your ids, even once they are removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     /// The step in which it happened. The first step is 1.
@@ -82,6 +85,45 @@ pub enum EventKind {
         /// What it carried, in N m.
         torque: f32,
     },
+    /// A bond between two elements broke.
+    BondBroken {
+        /// The two elements, the lower id first.
+        ids: [u64; 2],
+        /// How it failed.
+        failure: Failure,
+    },
+    /// Elements came loose, and are a body of their own from this step on.
+    Detached {
+        /// The body that they were part of.
+        parent: u64,
+        /// The new body.
+        id: u64,
+        /// The elements, in order of id.
+        elements: Vec<u64>,
+    },
+    /// A body or an element was damaged, and is still whole.
+    Damaged {
+        /// The body or element.
+        id: u64,
+        /// The damage that would break it now, as a share of what it took when new.
+        health: f32,
+    },
+    /// A body or an element broke, and is gone.
+    Broke {
+        /// The body or element.
+        id: u64,
+        /// The bodies that it became, in the order of its part list if it has one.
+        pieces: Vec<u64>,
+    },
+    /// A voxel model, or a structure with a `reserve`, cannot bear its own weight as it was given.
+    Overloaded {
+        /// The structure.
+        id: u64,
+        /// The largest share of its strength that a bond would carry.
+        share: f32,
+        /// What its strength was multiplied by; 1 without a `reserve`.
+        strengthened: f32,
+    },
     /// A character landed, stepped onto another body or left the ground.
     Footing {
         /// The character.
@@ -99,15 +141,23 @@ pub enum EventKind {
         /// The body.
         id: u64,
     },
-    /// A body was removed by a command.
+    /// A body or an element was removed by a command, or broke.
     Removed {
-        /// The body.
+        /// The body or element.
         id: u64,
     },
     /// A body left the world's bounds or stopped being finite, and was removed.
     LeftWorld {
         /// The body.
         id: u64,
+    },
+    /// A scene's timeline asked whether an element would stand.
+    Assessed {
+        /// The entry's place in the timeline.
+        entry: usize,
+        /// The answer.
+        #[serde(flatten)]
+        assessment: Assessment,
     },
     /// A query in a scene's timeline was answered.
     Answered {

@@ -80,6 +80,11 @@ impl Distribution {
         Self { mass, centre: self.centre + apart * (other.mass / mass), spread }
     }
 
+    /// The inertia tensor about the centre.
+    pub fn inertia(&self) -> DMat3 {
+        DMat3::from_diagonal(DVec3::splat(self.spread.diagonal().element_sum())) - self.spread
+    }
+
     /// The principal moments of inertia and the rotation to their axes, by Jacobi's method.
     pub fn principal_inertia(&self) -> (DVec3, DQuat) {
         let mut rotation = DQuat::IDENTITY;

@@ -10,8 +10,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{
+    breaking::Fracture,
     check,
-    error::{Error, Result},
+    error::{Error, Result, Within},
 };
 
 /// The physical properties of a material.
@@ -36,6 +37,54 @@ pub struct Material {
     pub push_scale: f32,
     /// For drawing, in sRGB.
     pub color: [u8; 3],
+    /// Young's modulus, in Pa. The stiffer bonds of a structure take the greater part of a load.
+    pub stiffness: f32,
+    /// What its bonds bear. Without it they never break.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strength: Option<Strength>,
+    /// How it shatters. Without it, it does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fracture: Option<Fracture>,
+}
+
+/// The stresses at which a bond breaks, in Pa. One that is left out is never reached.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Strength {
+    /// Against being pressed together.
+    pub compression: f32,
+    /// Against being pulled apart, which bending does to one edge.
+    pub tension: f32,
+    /// Against being sheared or twisted.
+    pub shear: f32,
+}
+
+impl Default for Strength {
+    fn default() -> Self {
+        Self { compression: Self::UNBREAKABLE, tension: Self::UNBREAKABLE, shear: Self::UNBREAKABLE }
+    }
+}
+
+impl Strength {
+    const UNBREAKABLE: f32 = 1e20;
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let stresses = [("compression", self.compression), ("tension", self.tension), ("shear", self.shear)];
+        stresses.into_iter().try_for_each(|(name, stress)| check::positive(name, stress, 1e-3..=Self::UNBREAKABLE))
+    }
+
+    pub(crate) fn weaker(self, other: Self) -> Self {
+        Self {
+            compression: self.compression.min(other.compression),
+            tension: self.tension.min(other.tension),
+            shear: self.shear.min(other.shear),
+        }
+    }
+
+    pub(crate) fn times(self, factor: f32) -> Self {
+        Self { compression: self.compression * factor, tension: self.tension * factor, shear: self.shear * factor }
+            .weaker(Self::default())
+    }
 }
 
 impl Default for Material {
@@ -50,6 +99,9 @@ impl Default for Material {
             yield_impulse: None,
             push_scale: 1.0,
             color: [176, 170, 160],
+            stiffness: 1e10,
+            strength: None,
+            fracture: None,
         }
     }
 }
@@ -71,6 +123,9 @@ impl Material {
         check::between("linear_damping", self.linear_damping, 0.0..=1000.0)?;
         check::between("angular_damping", self.angular_damping, 0.0..=1000.0)?;
         check::between("push_scale", self.push_scale, 0.0..=1.0)?;
+        check::positive("stiffness", self.stiffness, 1e5..=1e13)?;
+        self.strength.map_or(Ok(()), |strength| strength.check()).within("strength")?;
+        self.fracture.map_or(Ok(()), |fracture| fracture.check()).within("fracture")?;
         self.yield_impulse.map_or(Ok(()), |limit| check::positive("yield_impulse", limit, 0.0..=check::STRONGEST))
     }
 }

@@ -1,6 +1,8 @@
 //! Definitions, handles, events and errors. Nothing here knows wgpu.
 
+pub mod blueprint;
 pub mod body;
+pub mod breaking;
 pub mod character;
 pub mod check;
 pub mod error;
@@ -11,5 +13,8 @@ pub mod joint;
 pub mod mass;
 pub mod material;
 pub mod query;
+pub mod rooms;
 pub mod settings;
 pub mod shape;
+pub mod slots;
+pub mod structure;

@@ -65,7 +65,7 @@ impl Default for Filter {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Your id for the body.
+    /// Your id for the element, or else for the body.
     pub id: u64,
     /// The body.
     pub body: BodyHandle,

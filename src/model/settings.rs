@@ -33,6 +33,9 @@ pub struct Settings {
     pub impact_impulse: f32,
     /// The most impact events in one step. The strongest are kept, and the rest are counted.
     pub impact_budget: u32,
+    /// The work that one solve of statics gets per step, in millions of operations. With less, a slow
+    /// processor keeps up, and large structures take more steps to give way.
+    pub statics_budget: u32,
 }
 
 impl Default for Settings {
@@ -49,6 +52,7 @@ impl Default for Settings {
             impact_speed: 0.5,
             impact_impulse: 0.0,
             impact_budget: 128,
+            statics_budget: 100,
         }
     }
 }
@@ -67,6 +71,15 @@ impl Settings {
         self.lag.map_or((self.hz / 20.0).ceil() as u64, u64::from)
     }
 
+    /// A blow loads a structure as a steady force would that gave its impulse in this time, in s.
+    pub(crate) fn impact_time(&self) -> f32 {
+        self.step_time().max(1.0 / 60.0)
+    }
+
+    pub(crate) fn statics_work(&self) -> u64 {
+        u64::from(self.statics_budget) * 1_000_000
+    }
+
     pub(crate) fn memory_budget(&self) -> u64 {
         u64::from(self.memory_budget_mib) << 20
     }
@@ -81,6 +94,7 @@ impl Settings {
         check::between("memory_budget_mib", self.memory_budget_mib, 1..=1 << 20)?;
         check::between("impact_speed", self.impact_speed, 0.01..=check::FASTEST)?;
         check::between("impact_impulse", self.impact_impulse, 0.0..=check::STRONGEST)?;
+        check::between("statics_budget", self.statics_budget, 1..=1_000_000)?;
         check::between("impact_budget", self.impact_budget, 0..=1 << 16)
     }
 }

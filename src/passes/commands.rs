@@ -5,13 +5,10 @@ use crate::gpu::{
     shaders::{Kernel, Params},
 };
 
-pub fn apply(frame: &mut Frame, params: &Params) {
+pub fn apply(frame: &mut Frame, params: &Params, rounds: impl Iterator<Item = u32>) {
     frame.stage("commands");
-    let kinds = [
-        (Kernel::CommandBodies, params.body_commands),
-        (Kernel::CommandColliders, params.collider_commands),
-        (Kernel::CommandJoints, params.joint_commands),
-    ];
+    rounds.for_each(|round| frame.run_with(Kernel::CommandBodies, params.body_commands, round));
+    let kinds = [(Kernel::CommandColliders, params.collider_commands), (Kernel::CommandJoints, params.joint_commands)];
     kinds.into_iter().filter(|&(_, count)| count > 0).for_each(|(kernel, count)| frame.run(kernel, count));
 }
 

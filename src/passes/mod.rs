@@ -11,3 +11,4 @@ pub mod query;
 pub mod reports;
 pub mod sleep;
 pub mod solver;
+pub mod structure;

@@ -1,5 +1,6 @@
 //! Finds where the pairs touch.
 
+use super::structure;
 use crate::{
     gpu::{
         frame::Frame,
@@ -23,5 +24,6 @@ pub fn update_manifolds(frame: &mut Frame, forecast: &Forecast, features: Featur
     if features.surfaces {
         frame.run(Kernel::CollideSurfaces, forecast.contacts(wgsl::SURFACE_PAIRS));
     }
+    structure::lift_loads(frame, forecast, features);
     frame.run(Kernel::ReleasePairs, forecast.pairs(wgsl::PARTED_PAIRS));
 }

@@ -2,7 +2,7 @@
 
 use std::{sync::LazyLock, thread};
 
-use super::joints;
+use super::{joints, structure};
 use crate::{
     gpu::{
         frame::Frame,
@@ -45,6 +45,7 @@ pub fn solve(frame: &mut Frame, forecast: &Forecast, params: &Params, substeps: 
         false => [Kernel::WarmStart, Kernel::PushApart, Kernel::Relax],
     };
     frame.run(Kernel::PrepareContacts, edges);
+    structure::limit_contacts(frame, forecast, features);
     if has_joints {
         frame.run(Kernel::PrepareJoints, edges);
     }
@@ -62,6 +63,10 @@ pub fn solve(frame: &mut Frame, forecast: &Forecast, params: &Params, substeps: 
     if has_joints {
         frame.run(Kernel::FinishJoints, edges);
     }
+}
+
+pub fn move_bodies(frame: &mut Frame, forecast: &Forecast) {
+    frame.stage("solver");
     (0..2).for_each(|round| frame.run_with(Kernel::GuardPaths, forecast.colliders(wgsl::ACTIVE_COLLIDERS), round));
-    frame.run(Kernel::FinishBodies, bodies);
+    frame.run(Kernel::FinishBodies, forecast.awake_bodies());
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::{Generator, Pattern, Scene};
+use super::{Generator, Pattern, Scene, towns};
 use crate::{
     model::{
         body::BodyDef,
@@ -51,6 +51,16 @@ impl Benchmark {
         Self::new("rays", "10,000 rays a step into that many sleepers", [60, 30], stacks).doing(cast_rays),
         Self::new("churn", "1,000 spawns and removals a step beside that many sleepers", [60, 60], stacks).doing(churn),
         Self::new("saves", "a save to bytes and a restore every step", [2, 5], pyramids).doing(save_and_restore),
+        Self::new("town", "tower blocks of that many elements in all, standing", [30, 60], towns::town),
+        Self::new("loose_town", "the same elements as loose bodies", [2, 5], towns::loose_town),
+        Self::new(
+            "demolition",
+            "one block of that town loses half of its lowest columns",
+            [towns::CALM_STEPS, 300],
+            towns::town,
+        )
+        .doing(towns::knock_out_columns),
+        Self::new("shattering", "that many pieces from glass blocks that fall and break", [0, 120], shattering),
     ];
 
     const fn new(
@@ -73,7 +83,7 @@ impl Benchmark {
 }
 
 /// Sleep is off, so that every body costs in every step. The ground's top is y = 0.
-fn on_ground(bodies: impl IntoIterator<Item = (BodyDef, Pattern)>) -> Scene {
+pub(super) fn on_ground(bodies: impl IntoIterator<Item = (BodyDef, Pattern)>) -> Scene {
     let numbered =
         |((body, pattern), index): (_, u64)| Generator { body: BodyDef { id: index << 32, ..body }, pattern };
     Scene {
@@ -89,7 +99,7 @@ fn side_of(count: u32) -> u32 {
 }
 
 /// `count` places on a square lattice about the origin.
-fn plots(count: u32, pitch: [f32; 2]) -> impl Iterator<Item = Vec3> {
+pub(super) fn plots(count: u32, pitch: [f32; 2]) -> impl Iterator<Item = Vec3> {
     let side = side_of(count);
     let offset = move |index: u32| index as f32 - (side - 1) as f32 / 2.0;
     (0..count.max(1)).map(move |index| vec3(offset(index % side) * pitch[0], 0.0, offset(index / side) * pitch[1]))
@@ -122,6 +132,11 @@ fn heap(body: BodyDef, count: u32) -> (BodyDef, Pattern) {
 
 fn rubble(bodies: u32) -> Scene {
     on_ground([heap(boulder(), bodies)])
+}
+
+fn shattering(pieces: u32) -> Scene {
+    let block = BodyDef::new(0, Shape::cuboid(0.22, 0.22, 0.05)).made_of("glass").at([0.0, 2.0, 0.0]);
+    on_ground([heap(block, pieces.div_ceil(5))])
 }
 
 fn collapse(bodies: u32) -> Scene {

@@ -8,8 +8,20 @@ macro_rules! scenes {
     };
 }
 
-const SCENES: &[(&str, &str)] =
-    &scenes!["building", "wrecking_ball", "bridge", "quarry", "pyramid", "rubble", "shapes", "city"];
+const SCENES: &[(&str, &str)] = &scenes![
+    "building",
+    "wrecking_ball",
+    "roof",
+    "pancake",
+    "overload",
+    "village",
+    "bridge",
+    "quarry",
+    "pyramid",
+    "rubble",
+    "shapes",
+    "city"
+];
 
 impl Scene {
     /// The names of the built-in scenes. The first is the default one.

@@ -4,6 +4,7 @@ use glam::{IVec3, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::works::{Blow, Door, Extension, Proposal, Strain};
 use crate::model::{
     body::{BodyDef, Layers, Motion},
     check,
@@ -12,6 +13,7 @@ use crate::model::{
     joint::{JointDef, Motor},
     query::Query,
     shape::ColliderDef,
+    structure::StructureDef,
 };
 
 /// One action of a timeline. Exactly one of the fields after `step` is given.
@@ -22,7 +24,7 @@ pub struct Entry {
     pub step: u64,
     /// Adds a body.
     pub spawn: Option<BodyDef>,
-    /// Removes a body, character or joint.
+    /// Removes a body, character, joint, structure or element.
     pub remove: Option<Target>,
     /// Pushes a dynamic body.
     pub impulse: Option<Push>,
@@ -45,6 +47,18 @@ pub struct Entry {
     pub shift_origin: Option<IVec3>,
     /// Asks a query. The answer is an `answered` event.
     pub query: Option<Query>,
+    /// Adds a structure.
+    pub spawn_structure: Option<StructureDef>,
+    /// Adds elements or bonds to a structure.
+    pub build: Option<Extension>,
+    /// Asks whether an element would stand. The answer is an `assessed` event.
+    pub assess: Option<Proposal>,
+    /// Loads an element until it is set again.
+    pub stress: Option<Strain>,
+    /// Opens or shuts a door.
+    pub door: Option<Door>,
+    /// Damages a body or an element.
+    pub damage: Option<Blow>,
 }
 
 /// Names what an entry acts on.
@@ -175,6 +189,15 @@ impl Entry {
             ("edit_terrain", self.edit_terrain.as_ref().map(|_| Ok(()))),
             ("shift_origin", self.shift_origin.map(|origin| check::vector("", origin.as_vec3(), check::FARTHEST))),
             ("query", self.query.as_ref().map(Query::check)),
+            ("spawn_structure", self.spawn_structure.as_ref().map(StructureDef::check)),
+            ("build", self.build.as_ref().map(|more| StructureDef::check_parts(&more.elements, &more.bonds))),
+            ("assess", self.assess.as_ref().map(|proposal| proposal.element.check().within("element"))),
+            ("stress", self.stress.map(|strain| check::vector("force", strain.force, check::STRONGEST))),
+            ("door", self.door.map(|_| Ok(()))),
+            (
+                "damage",
+                self.damage.map(|blow| check::between("energy", blow.energy.unwrap_or(0.0), 0.0..=f32::INFINITY)),
+            ),
         ];
         let names = actions.each_ref().map(|(name, _)| *name);
         let mut given = actions.into_iter().filter_map(|(name, checked)| Some(checked?.within(name)));

@@ -144,6 +144,7 @@ impl Generator {
             position: body.position + frame * (piece.centre - piece.rotation * lower.midpoint(upper)),
             rotation: frame * piece.rotation,
             material: body.material.clone(),
+            parts: body.parts.clone(),
             ..*body
         }))
     }

@@ -9,6 +9,8 @@ mod generator;
 mod masonry;
 mod model_file;
 mod timeline;
+mod towns;
+mod works;
 
 use std::{collections::BTreeMap, fs, path::Path, sync::Arc};
 
@@ -21,11 +23,14 @@ pub use self::{
     entry::{Addition, Change, Drive, Earthwork, Entry, Part, Pose, Push, Steer, Target},
     generator::{Generator, Pattern},
     timeline::Timeline,
+    works::{Blow, Door, Extension, Proposal, Strain},
 };
 use crate::{
     gpu::context::Gpu,
     model::{
+        blueprint::Blueprint,
         body::{BodyDef, Motion},
+        breaking::PartDef,
         character::CharacterDef,
         check,
         error::{Error, Result, Within},
@@ -33,6 +38,7 @@ use crate::{
         material::Material,
         settings::Settings,
         shape::{self, Shape},
+        structure::StructureDef,
     },
     world::World,
 };
@@ -58,10 +64,14 @@ pub struct Scene {
     pub settings: Settings,
     /// Materials to add to the built-in ones, by name.
     pub materials: BTreeMap<Arc<str>, Material>,
+    /// What objects break into, by name.
+    pub part_lists: BTreeMap<Arc<str>, Vec<PartDef>>,
     /// Single bodies.
     pub bodies: Vec<BodyDef>,
     /// Many bodies at a time.
     pub generators: Vec<Generator>,
+    /// Elements that are bonded together.
+    pub structures: Vec<StructureDef>,
     /// Capsules that walk.
     pub characters: Vec<CharacterDef>,
     /// Joints between the bodies.
@@ -91,6 +101,8 @@ impl Default for Scene {
             camera: None,
             settings: Settings::default(),
             materials: BTreeMap::new(),
+            part_lists: BTreeMap::new(),
+            structures: Vec::new(),
             bodies: Vec::new(),
             generators: Vec::new(),
             characters: Vec::new(),
@@ -135,6 +147,17 @@ impl Scene {
         for (index, generator) in self.generators.iter_mut().enumerate() {
             models.load_into(&mut generator.body.shape).within(format_args!("generators[{index}].body.shape"))?;
         }
+        for (name, parts) in &mut self.part_lists {
+            for (index, part) in parts.iter_mut().enumerate() {
+                models.load_into(&mut part.shape).within(format_args!("part_lists.{name}[{index}].shape"))?;
+            }
+        }
+        let later = self.timeline.iter_mut().filter_map(|entry| entry.spawn_structure.as_mut());
+        for structure in self.structures.iter_mut().chain(later) {
+            if let Some(Blueprint::Voxels(voxels)) = &mut structure.from {
+                voxels.file = folder.join(&voxels.file);
+            }
+        }
         for (index, entry) in self.timeline.iter_mut().enumerate() {
             let shapes: [Option<&mut Shape>; 3] = [
                 entry.spawn.as_mut().map(|body| &mut body.shape),
@@ -165,6 +188,7 @@ impl Scene {
         for (name, material) in &self.materials {
             world.add_material(Arc::clone(name), *material).within(format_args!("materials.{name}"))?;
         }
+        world.add_part_lists(&self.part_lists).within("part_lists")?;
         self.check(&world)?;
         for (index, body) in self.bodies.iter().enumerate() {
             world.spawn(body.clone()).within(format_args!("bodies[{index}]"))?;
@@ -173,6 +197,9 @@ impl Scene {
             for body in generator.bodies()? {
                 world.spawn(body).within(format_args!("generators[{index}].body"))?;
             }
+        }
+        for (index, structure) in self.structures.iter().enumerate() {
+            world.spawn_structure(structure.clone()).within(format_args!("structures[{index}]"))?;
         }
         for (index, &character) in self.characters.iter().enumerate() {
             world.spawn_character(character).within(format_args!("characters[{index}]"))?;
@@ -183,7 +210,7 @@ impl Scene {
         Ok(world)
     }
 
-    /// The corners of a box around the bodies that can move at the start, or around all if none can.
+    /// The corners of a box around the structures and the bodies that can move at the start, or around all if none can.
     /// Call it only on a scene that builds.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         let mut boxes = [None; 2];
@@ -195,6 +222,14 @@ impl Scene {
         self.bodies.iter().for_each(&mut add);
         self.characters.iter().flat_map(CharacterDef::body).for_each(|body| add(&body));
         self.generators.iter().flat_map(Generator::bodies).flatten().for_each(|body| add(&body));
+        for structure in self.structures.iter().flat_map(|structure| structure.clone().expanded()) {
+            let own = structure
+                .elements
+                .iter()
+                .map(|own| shape::placed_bounds(own.shape().bounds(), own.position, own.rotation));
+            let (lower, upper) = shape::placed_bounds(shape::enclose(own), structure.position, structure.rotation);
+            add(&BodyDef::new(0, Shape::Box { half_extents: (upper - lower) / 2.0 }).at(lower.midpoint(upper)));
+        }
         boxes[0].or(boxes[1]).unwrap_or_default()
     }
 

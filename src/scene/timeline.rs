@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     Scene,
     entry::{Change, Drive, Entry, Part, Push, Steer, Target},
+    works::{Blow, Door, Extension, Proposal, Strain},
 };
 use crate::{
     model::{
@@ -12,7 +13,6 @@ use crate::{
         error::{Error, Result},
         event::{Event, EventKind},
         handle::{BodyHandle, ColliderHandle},
-        query::Hit,
     },
     world::World,
 };
@@ -34,15 +34,13 @@ impl Timeline {
         Self { entries }
     }
 
-    /// Call this once before each step. Returns an event for each query, which it waits for, and
+    /// Call this once before each step. Returns an event for each question, which it waits for, and
     /// for each entry that could not be carried out.
     pub fn apply(&self, world: &mut World) -> Vec<Event> {
         let step = world.step_count();
         let event_of = |(index, entry): &(usize, Entry)| {
-            let kind = match apply(entry, world) {
-                Ok(hits) => EventKind::Answered { entry: *index, hits: hits? },
-                Err(error) => EventKind::Refused { reason: format!("timeline[{index}]: {error}") },
-            };
+            let refused = |error| Some(EventKind::Refused { reason: format!("timeline[{index}]: {error}") });
+            let kind = apply(*index, entry, world).unwrap_or_else(refused)?;
             Some(Event { step: step + 1, kind })
         };
         self.entries.get(&step).into_iter().flatten().filter_map(event_of).collect()
@@ -60,13 +58,32 @@ fn collider(world: &World, Part { id, index }: Part) -> Result<ColliderHandle> {
         .ok_or_else(|| Error::invalid("index", format_args!("body {id} has only {} colliders", all.len())))
 }
 
-/// Returns a query's hits.
-fn apply(entry: &Entry, world: &mut World) -> Result<Option<Vec<Hit>>> {
+/// Returns the answer to a question.
+fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventKind>> {
     match entry {
-        Entry { query: Some(query), .. } => return Ok(world.query_blocking(std::slice::from_ref(query))?.pop()),
+        Entry { query: Some(query), .. } => {
+            let hits = world.query_blocking(std::slice::from_ref(query))?.concat();
+            return Ok(Some(EventKind::Answered { entry: index, hits }));
+        }
+        Entry { assess: Some(Proposal { structure, element }), .. } => {
+            return Ok(Some(EventKind::Assessed {
+                entry: index,
+                assessment: world.assess_blocking(*structure, element)?,
+            }));
+        }
+        Entry { spawn_structure: Some(def), .. } => _ = world.spawn_structure(def.clone())?,
+        Entry { build: Some(Extension { structure, elements, bonds }), .. } => {
+            world.add_elements(*structure, elements, bonds)?
+        }
+        Entry { stress: Some(Strain { id, force }), .. } => world.stress_element(*id, *force)?,
+        Entry { door: Some(Door { id, open }), .. } => world.set_door(*id, *open)?,
+        Entry { damage: Some(Blow { id, energy: Some(energy) }), .. } => world.damage(*id, *energy)?,
+        Entry { damage: Some(Blow { id, energy: None }), .. } => world.destroy(*id)?,
         Entry { spawn: Some(def), .. } => _ = world.spawn(def.clone())?,
         Entry { remove: Some(Target { id }), .. } => match world.find_joint(*id) {
             Some(joint) => world.remove_joint(joint)?,
+            None if world.element(*id).is_some() => world.remove_elements(&[*id])?,
+            None if world.structure(*id).is_some() => world.remove_structure(*id)?,
             None => world.remove(body(world, *id)?)?,
         },
         Entry { impulse: Some(Push { id, impulse, point }), .. } => match point {

@@ -101,9 +101,11 @@ impl Layout {
             wgsl::GENERAL_PAIRS if self.features.general_shapes => contacts,
             wgsl::SURFACE_PAIRS if self.features.surfaces => contacts,
             wgsl::HUBS => wgsl::HUB_WORDS * (2 * edges).div_ceil(wgsl::MOST_CONTACTS + 1),
-            // A contact can both begin to touch and yield.
             wgsl::NOTICES => {
-                wgsl::NOTICE_WORDS * (bodies + joints + 2 * contacts * u32::from(self.features.contact_notices))
+                let Features { contact_notices, damage, structures, .. } = self.features;
+                // A contact can both begin to touch and yield, and damage or load both its sides.
+                let short = bodies + joints + 2 * contacts * (u32::from(contact_notices) + u32::from(damage));
+                wgsl::NOTICE_WORDS.saturating_mul(short + 3 * (bodies + 2 * edges) * u32::from(structures))
             }
             wgsl::SET_TOTALS => wgsl::SET_COUNT * self.set_runs(),
             wgsl::SETS => wgsl::SET_COUNT * wgsl::RUN_WORDS * self.set_runs(),
@@ -146,6 +148,7 @@ impl Layout {
             Column::Colliders | Column::Placements | Column::Proxies | Column::Pairings => colliders,
             Column::Pairs => pairs,
             Column::Edges | Column::Manifolds => contacts,
+            Column::Borne => 2 * contacts * u32::from(self.features.structures),
             Column::Constraints => edges.div_ceil(wgsl::TILE_SIZE),
             Column::Joints => joints,
             Column::Geometry => self.geometry_rows,

@@ -2,21 +2,25 @@
 
 use std::{collections::hash_map::Entry, sync::Arc};
 
-use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{geometry::Geometry, registry::Registry};
 use crate::{
+    assembly::{
+        damage::{Condition, RESISTED_SHARE},
+        shatter,
+    },
     geometry::{self, concave},
     gpu::shaders::{self as wgsl, Collider},
     model::{
-        body::Layers,
+        body::{Layers, Motion},
         error::{Result, Within},
         mass::Distribution,
         material::{Material, MaterialRef},
         shape::{ColliderDef, Shape},
     },
+    structure::Holds,
 };
 
 /// A shape that is not a compound.
@@ -40,6 +44,28 @@ pub struct ColliderRecord {
     pub layers: Layers,
     pub sensor: bool,
     pub report_touch: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub element: Option<Membership>,
+}
+
+/// What a collider has that is an element of a structure.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Membership {
+    pub id: u64,
+    /// In the graph.
+    pub slot: u32,
+    /// Among its body's colliders.
+    pub place: u32,
+    pub is_anchored: bool,
+    pub holds: Option<Holds>,
+    #[serde(default, skip_serializing_if = "Condition::is_plain")]
+    pub condition: Condition,
+}
+
+/// Two floats cut to their upper halves, rounded up.
+fn coarse_pair([low, high]: [f32; 2]) -> u32 {
+    let coarse = |value: f32| value.min(wgsl::UNYIELDING).to_bits().div_ceil(1 << 16);
+    coarse(low) | coarse(high) << 16
 }
 
 /// What a part has unless it says otherwise.
@@ -125,6 +151,7 @@ impl Registry {
                     layers,
                     sensor,
                     report_touch,
+                    element: None,
                 });
                 Ok(())
             }
@@ -152,6 +179,31 @@ impl Registry {
         Ok(())
     }
 
+    pub fn add_collider(&mut self, body: u32, record: ColliderRecord) -> u32 {
+        let record = ColliderRecord { body, ..record };
+        self.note_features(&record);
+        let slot = self.colliders.insert(record).slot;
+        self.put_on_body(slot, body);
+        self.revision += 1;
+        slot
+    }
+
+    pub fn put_on_body(&mut self, slot: u32, body: u32) {
+        let (record, siblings) = (&mut self.colliders[slot], &mut self.bodies[body].colliders);
+        record.body = body;
+        record.element.iter_mut().for_each(|element| element.place = siblings.len() as u32);
+        siblings.push(slot);
+    }
+
+    /// Their slots in the graph.
+    pub fn elements_on(&self, body: u32) -> Vec<u32> {
+        self.bodies[body]
+            .colliders
+            .iter()
+            .filter_map(|&slot| Some(self.colliders[slot].element.as_ref()?.slot))
+            .collect()
+    }
+
     /// Gives up records that never reached the GPU.
     pub fn discard(&mut self, records: &[ColliderRecord]) {
         records.iter().for_each(|record| record.form.release(&mut self.geometry, 0));
@@ -163,6 +215,9 @@ impl Registry {
         let (centre, half, geometry) = record.form.outline(&self.geometry);
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let [red, green, blue] = material.color;
+        let holds = record.element.as_ref().and_then(|element| element.holds);
+        let [x, y, z] = holds.unwrap_or_default();
+        let mass = holds.map_or(0.0, |_| record.volume(&self.geometry) * material.density);
         Collider {
             position: (record.position + record.rotation * centre).into(),
             body: record.body,
@@ -170,8 +225,10 @@ impl Registry {
             half: half.into(),
             flags: record.form.kind(&self.geometry)
                 | flag(record.sensor, wgsl::COLLIDER_SENSOR)
-                | flag(record.report_touch, wgsl::COLLIDER_REPORTS_TOUCH),
-            friction: material.friction,
+                | flag(record.report_touch, wgsl::COLLIDER_REPORTS_TOUCH)
+                | flag(record.element.is_some(), wgsl::COLLIDER_ELEMENT)
+                | flag(holds.is_some(), wgsl::COLLIDER_BONDED),
+            friction: if self.bodies[record.body].slipping.is_some() { 0.0 } else { material.friction },
             restitution: material.restitution,
             rolling_resistance: material.rolling_resistance,
             yield_impulse: material.yield_impulse.unwrap_or(wgsl::UNYIELDING),
@@ -181,12 +238,40 @@ impl Registry {
             layer_mask: layers.collides_with,
             geometry,
             excluded: self.bodies[record.body].excluded.start,
-            ..Collider::zeroed()
+            id: bytemuck::cast(self.id_of_collider(slot)),
+            limits: [x, y, z, [mass, self.least_damage(record, half)]].map(coarse_pair),
         }
     }
 
-    pub fn note_features(&mut self, record: &ColliderRecord) {
+    /// That of the element that a collider is, or else of its body.
+    pub fn condition<'a>(&'a self, record: &'a ColliderRecord) -> &'a Condition {
+        record.element.as_ref().map_or(&self.bodies[record.body].condition, |element| &element.condition)
+    }
+
+    /// What a collider adds to the damage that breaks its element or body, in J.
+    pub fn toughness(&self, record: &ColliderRecord) -> f32 {
+        let fracture = self.condition(record).fracture(&record.material).filter(|_| !record.sensor);
+        fracture.map_or(0.0, |fracture| fracture.toughness * record.volume(&self.geometry))
+    }
+
+    /// Blows spare what is fixed in place, unless it has a part list, and what is too small to come apart.
+    fn least_damage(&self, record: &ColliderRecord, half: Vec3) -> f32 {
+        let (body, condition) = (&self.bodies[record.body], self.condition(record));
+        let (is_fixed, has_parts) = match &record.element {
+            Some(element) => (element.is_anchored, element.holds.is_some()),
+            None => (body.motion != Motion::Dynamic && condition.parts.is_none(), body.colliders.len() > 1),
+        };
+        let can_break = |fracture| has_parts || condition.parts.is_some() || shatter::can_shatter(half, fracture);
+        let is_breakable = !is_fixed && condition.fracture(&record.material).is_some_and(can_break);
+        let least = is_breakable.then(|| RESISTED_SHARE * self.toughness(record));
+        least.filter(|&least| least > 0.0).unwrap_or(wgsl::UNYIELDING)
+    }
+
+    fn note_features(&mut self, record: &ColliderRecord) {
+        let is_breakable = self.condition(record).fracture(&record.material).is_some();
         let features = &mut self.features;
+        features.damage |= is_breakable;
+        features.structures |= record.element.is_some();
         features.bounce |= record.material.restitution > 0.0;
         features.general_shapes |= matches!(record.form.kind(&self.geometry), wgsl::SHAPE_CYLINDER | wgsl::SHAPE_HULL);
         features.surfaces |= record.is_surface;
@@ -203,7 +288,11 @@ impl ColliderRecord {
     }
 
     pub fn distribution(&self, store: &Geometry) -> Distribution {
-        let unit = match self.form {
+        self.unit_distribution(store).scaled(self.material.density.into()).placed(self.position, self.rotation)
+    }
+
+    fn unit_distribution(&self, store: &Geometry) -> Distribution {
+        match self.form {
             Form::Plain(Shape::Box { half_extents }) => Distribution::cuboid(half_extents.as_dvec3()),
             Form::Plain(Shape::Sphere { radius }) => Distribution::capsule(radius.into(), 0.0),
             Form::Plain(Shape::Capsule { radius, half_height }) => {
@@ -214,8 +303,11 @@ impl ColliderRecord {
             }
             Form::Plain(_) => Distribution::EMPTY,
             Form::Cooked(key) => store.cooked(key).outline.distribution,
-        };
-        unit.scaled(self.material.density.into()).placed(self.position, self.rotation)
+        }
+    }
+
+    pub fn volume(&self, store: &Geometry) -> f32 {
+        self.unit_distribution(store).mass as f32
     }
 
     pub fn reach_from(&self, point: Vec3, store: &Geometry) -> f32 {

@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 use glam::{Quat, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use super::{capacity::Layout, joint::JointRecord, registry::BodyRecord};
 use crate::{
@@ -19,6 +20,9 @@ pub struct Commands {
     pub bodies: Vec<BodyCommand>,
     pub colliders: Vec<ColliderCommand>,
     pub joints: Vec<JointCommand>,
+    /// Of the bodies that inherit, or are inherited from: the round of the last command, and of the next.
+    turns: FxHashMap<u32, [u32; 2]>,
+    pub last_round: u32,
 }
 
 /// How a body begins.
@@ -54,7 +58,7 @@ impl Commands {
 
     /// Empties the queue into batches that are sorted by slot, as the kernels expect.
     pub fn take_batches(&mut self) -> Vec<Self> {
-        fn batch_of<T: Clone>(all: &[T], index: Option<usize>, slot: impl Fn(&T) -> u32) -> Vec<T> {
+        fn batch_of<T: Clone, K: Ord>(all: &[T], index: Option<usize>, slot: impl Fn(&T) -> K) -> Vec<T> {
             let mut batch = index.and_then(|index| all.chunks(BATCH_SIZE).nth(index)).unwrap_or_default().to_vec();
             batch.sort_by_key(slot);
             batch
@@ -63,16 +67,50 @@ impl Commands {
         let before_joints = all.bodies.len().max(all.colliders.len()).div_ceil(BATCH_SIZE);
         let first_with_joints = before_joints.saturating_sub(1);
         let batch = |index: usize| Self {
-            bodies: batch_of(&all.bodies, Some(index), |command| command.body),
+            bodies: batch_of(&all.bodies, Some(index), |command| (command.kind >> wgsl::ROUND_SHIFT, command.body)),
             colliders: batch_of(&all.colliders, Some(index), |command| command.slot),
             joints: batch_of(&all.joints, index.checked_sub(first_with_joints), |command| command.slot),
+            ..Self::default()
         };
         (0..before_joints.max(first_with_joints + all.joints.len().div_ceil(BATCH_SIZE))).map(batch).collect()
     }
 
     fn push(&mut self, kind: u32, body: u32, words: [u32; 2], given: &[Vec4]) {
         let values = std::array::from_fn(|index| given.get(index).copied().unwrap_or_default().into());
-        self.bodies.push(BodyCommand { kind, body, words, values });
+        let round = self.turns.get_mut(&body).map_or(0, |[last, next]| {
+            *last = *next;
+            *next
+        });
+        self.last_round = self.last_round.max(round);
+        self.bodies.push(BodyCommand { kind: kind | round << wgsl::ROUND_SHIFT, body, words, values });
+    }
+
+    /// Those that a batch has commands in.
+    pub fn rounds(&self) -> impl Iterator<Item = u32> {
+        let round = |command: &BodyCommand| command.kind >> wgsl::ROUND_SHIFT;
+        self.bodies.chunk_by(move |a, b| round(a) == round(b)).map(move |same| round(&same[0]))
+    }
+
+    /// Takes the pose and velocity that a new body was created with as relative to its parent's, as they are now.
+    pub fn inherit(&mut self, body: u32, parent: u32) {
+        let [last, next] = self.turns.entry(parent).or_default();
+        let round = *last + 1;
+        *next = round + 1;
+        self.turns.insert(body, [round; 2]);
+        self.push(wgsl::COMMAND_INHERIT, body, [parent, 0], &[]);
+    }
+
+    /// Takes a body a share of the way back to these velocities of its origin.
+    pub fn recoil(&mut self, body: u32, [linear, angular]: [Vec3; 2], share: f32) {
+        self.push(wgsl::COMMAND_RECOIL, body, [0; 2], &[linear.extend(share), angular.extend(0.0)]);
+    }
+
+    pub fn impulse_within(&mut self, body: u32, impulse: Vec3, point: Vec3) {
+        self.push(wgsl::COMMAND_IMPULSE_WITHIN, body, [0; 2], &[impulse.extend(0.0), point.extend(0.0)]);
+    }
+
+    pub fn mark_changed(&mut self, body: u32) {
+        self.push(wgsl::COMMAND_MARK_CHANGED, body, [0; 2], &[]);
     }
 
     pub fn create(&mut self, body: u32, record: &BodyRecord, Start { pose, velocities, flags }: Start) {
@@ -86,9 +124,9 @@ impl Commands {
         self.push(wgsl::COMMAND_CREATE, body, bytemuck::cast(record.id), &values);
     }
 
-    /// If `is_change`, the body had a mass before, and its material keeps the velocity it had.
-    pub fn set_mass(&mut self, body: u32, mass: &Mass, is_change: bool) {
-        self.push(wgsl::COMMAND_SET_MASS, body, [is_change.into(), 0], &bytemuck::cast::<_, [Vec4; 4]>(*mass));
+    /// `kept` is one of the shader's `KEEP_` constants.
+    pub fn set_mass(&mut self, body: u32, mass: &Mass, kept: u32) {
+        self.push(wgsl::COMMAND_SET_MASS, body, [kept, 0], &bytemuck::cast::<_, [Vec4; 4]>(*mass));
     }
 
     pub fn remove(&mut self, body: u32) {
@@ -139,6 +177,7 @@ impl Commands {
             anchors: ends.map(|(anchor, _)| anchor.extend(0.0).into()),
             frames: ends.map(|(_, frame)| frame.into()),
             bodies: record.bodies,
+            colliders: record.elements,
             action,
             slot,
             kind: record.kind(),
@@ -150,8 +189,18 @@ impl Commands {
         self.joints.push(JointCommand { tuning, action: wgsl::JOINT_TUNE, slot, ..JointCommand::zeroed() });
     }
 
+    /// `origins` are those of the record's bodies, in the frames of the ones that it had.
+    pub fn hand_over_joint(&mut self, slot: u32, record: &JointRecord, origins: [Vec3; 2]) {
+        let (anchors, action) = (origins.map(|origin| origin.extend(0.0).into()), wgsl::JOINT_HAND_OVER);
+        self.joints.push(JointCommand { anchors, bodies: record.bodies, action, slot, ..JointCommand::zeroed() });
+    }
+
     pub fn remove_joint(&mut self, slot: u32) {
         self.joints.push(JointCommand { action: wgsl::JOINT_REMOVE, slot, ..JointCommand::zeroed() });
+    }
+
+    pub fn write_limits(&mut self, slot: u32, collider: Collider) {
+        self.colliders.push(ColliderCommand { collider, slot, only_limits: 1, ..ColliderCommand::zeroed() });
     }
 
     /// A collider without a body is removed.

@@ -16,6 +16,9 @@ use crate::{
 pub struct JointRecord {
     /// The slots of `to`, or 0 for the world, and of `body`.
     pub bodies: [u32; 2],
+    /// The colliders of the elements that its ends are fixed to, or 0.
+    #[serde(default)]
+    pub elements: [u32; 2],
     pub role: Role,
 }
 

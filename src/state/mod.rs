@@ -8,5 +8,4 @@ pub mod geometry;
 pub mod joint;
 pub mod params;
 pub mod registry;
-pub mod slots;
 pub mod storage;

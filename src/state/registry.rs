@@ -7,11 +7,13 @@ use std::{
 };
 
 use bytemuck::Zeroable;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{collider::ColliderRecord, geometry::Geometry, joint::JointRecord, slots::Slots};
+use super::{collider::ColliderRecord, geometry::Geometry, joint::JointRecord};
 use crate::{
+    assembly::{damage::Condition, parts::PartLists},
     gpu::shaders::Mass,
     model::{
         body::Motion,
@@ -20,6 +22,7 @@ use crate::{
         mass::Distribution,
         material::Material,
         shape::Shape,
+        slots::Slots,
     },
 };
 
@@ -30,13 +33,21 @@ pub struct Registry {
     pub joints: Slots<JointRecord>,
     pub geometry: Geometry,
     pub materials: BTreeMap<Arc<str>, Material>,
+    #[serde(default)]
+    pub part_lists: PartLists,
     pub features: Features,
+    /// How many ids the engine has made.
+    #[serde(default)]
+    made_ids: u64,
     /// Counts changes to the colliders.
     pub revision: u64,
     #[serde(skip)]
     pub bodies_by_id: HashMap<u64, BodyHandle>,
     #[serde(skip)]
     pub joints_by_id: HashMap<u64, JointHandle>,
+    /// Their colliders.
+    #[serde(skip)]
+    pub elements_by_id: FxHashMap<u64, u32>,
     /// The hulls of the concave meshes so far, by fingerprint.
     #[serde(skip)]
     pub decompositions: HashMap<u64, Arc<[Shape]>>,
@@ -44,6 +55,7 @@ pub struct Registry {
 
 /// What the world has had so far. Steps leave out the kernels and buffers of the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Features {
     pub bounce: bool,
     /// Hulls or cylinders.
@@ -53,6 +65,9 @@ pub struct Features {
     /// Sensors, touch reports or contacts that yield.
     pub contact_notices: bool,
     pub characters: bool,
+    /// Anything that blows can damage.
+    pub damage: bool,
+    pub structures: bool,
 }
 
 impl Features {
@@ -63,6 +78,8 @@ impl Features {
             surfaces: self.surfaces || other.surfaces,
             contact_notices: self.contact_notices || other.contact_notices,
             characters: self.characters || other.characters,
+            damage: self.damage || other.damage,
+            structures: self.structures || other.structures,
         }
     }
 }
@@ -79,9 +96,47 @@ pub struct BodyRecord {
     pub colliders: Vec<u32>,
     /// A character's leg comes first.
     pub joints: Vec<u32>,
-    /// The rows that list the bodies which its joints keep it from colliding with.
+    /// The rows that list the bodies which it does not collide with.
     #[serde(skip)]
     pub excluded: Range<u32>,
+    /// It has just been forced out of a structure, and has no friction. With the body that is passing through it, or 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slipping: Option<u32>,
+    #[serde(default, skip_serializing_if = "Condition::is_plain")]
+    pub condition: Condition,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chunk: Option<Chunk>,
+}
+
+/// What a body has that is made of elements. Its axes are those of their structure.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Chunk {
+    pub structure: u32,
+    /// In the structure's frame.
+    pub origin: Vec3,
+    /// Of mass, in the body's own frame.
+    pub centre: Vec3,
+}
+
+impl BodyRecord {
+    /// It has no colliders yet.
+    pub fn new(id: u64, motion: Motion) -> Self {
+        Self {
+            id,
+            motion,
+            gravity_scale: 1.0,
+            lock_rotation: false,
+            can_sleep: true,
+            report_sleep: true,
+            mass: 0.0,
+            colliders: Vec::new(),
+            joints: Vec::new(),
+            excluded: 0..0,
+            slipping: None,
+            condition: Condition::default(),
+            chunk: None,
+        }
+    }
 }
 
 impl Registry {
@@ -100,18 +155,33 @@ impl Registry {
     /// `field` names the id in the error.
     pub fn body_with_id(&self, field: &str, id: u64) -> Result<BodyHandle> {
         let missing = || Error::invalid(field, format_args!("no body has the id {id}"));
-        self.bodies_by_id.get(&id).copied().ok_or_else(missing)
+        self.find(id).ok_or_else(missing)
+    }
+
+    /// The body with this id, or the one that the element with this id is part of.
+    pub fn find(&self, id: u64) -> Option<BodyHandle> {
+        let of_element = || Some(BodyHandle(self.bodies.key_of(self.colliders[*self.elements_by_id.get(&id)?].body)));
+        self.bodies_by_id.get(&id).copied().or_else(of_element)
+    }
+
+    pub fn make_id(&mut self) -> u64 {
+        self.made_ids += 1;
+        self.made_ids | 1 << 63
     }
 
     pub fn check_id_is_free(&self, id: u64) -> Result<()> {
-        if self.bodies_by_id.contains_key(&id) || self.joints_by_id.contains_key(&id) {
+        if self.bodies_by_id.contains_key(&id)
+            || self.joints_by_id.contains_key(&id)
+            || self.elements_by_id.contains_key(&id)
+        {
             return Err(Error::invalid("id", format_args!("{id} is already in use")));
         }
         Ok(())
     }
 
     pub fn id_of_collider(&self, slot: u32) -> u64 {
-        self.bodies[self.colliders[slot].body].id
+        let record = &self.colliders[slot];
+        record.element.as_ref().map_or_else(|| self.bodies[record.body].id, |element| element.id)
     }
 
     pub fn release_until(&mut self, step: u64) {
@@ -134,10 +204,19 @@ impl Registry {
         self.bodies_by_id = self.bodies.iter().map(|(key, body)| (body.id, BodyHandle(key))).collect();
         self.joints_by_id =
             self.joints.iter().filter_map(|(key, joint)| Some((joint.def()?.id, JointHandle(key)))).collect();
+        self.elements_by_id = self
+            .colliders
+            .iter()
+            .filter_map(|(key, collider)| Some((collider.element.as_ref()?.id, key.slot)))
+            .collect();
         self.geometry.recount(self.colliders.iter().filter_map(|(_, collider)| collider.geometry_key()));
         self.geometry.cook_all()?;
-        let jointed: Vec<u32> =
-            self.bodies.iter().filter(|(_, body)| !body.joints.is_empty()).map(|(key, _)| key.slot).collect();
+        let jointed: Vec<u32> = self
+            .bodies
+            .iter()
+            .filter(|(_, body)| !body.joints.is_empty() || body.slipping.is_some())
+            .map(|(key, _)| key.slot)
+            .collect();
         jointed.into_iter().for_each(|body| self.list_excluded(body, 0));
         Ok(())
     }
@@ -145,7 +224,8 @@ impl Registry {
     /// Writes a body's list of excluded bodies anew. The old list stays as it is until step `reusable_from`.
     pub fn list_excluded(&mut self, body: u32, reusable_from: u64) {
         let others = self.bodies[body].joints.iter().filter_map(|&joint| self.joints[joint].excluded_by(body));
-        let mut words: Vec<u32> = [0].into_iter().chain(others).collect();
+        let mut words: Vec<u32> =
+            [0].into_iter().chain(others).chain(self.bodies[body].slipping.filter(|&other| other != 0)).collect();
         words[0] = words.len() as u32 - 1;
         words.resize(words.len().next_multiple_of(4), 0);
         let arena = &mut self.geometry.arena;
@@ -156,33 +236,49 @@ impl Registry {
         }
     }
 
-    /// Sums the body's colliders, and notes its mass. Sensors count only if there is nothing else.
-    pub fn weigh(&mut self, slot: u32) -> Mass {
-        let body = &self.bodies[slot];
-        let colliders = || body.colliders.iter().map(|&slot| &self.colliders[slot]);
-        let has_solid = colliders().any(|collider| !collider.sensor && !collider.is_surface);
+    /// Their mass, and their damping averaged by it. Sensors count only if there is nothing else.
+    pub fn distribution_of<'a>(
+        &self,
+        colliders: impl Iterator<Item = &'a ColliderRecord> + Clone,
+    ) -> (Distribution, Vec2) {
+        let has_solid = colliders.clone().any(|collider| !collider.sensor && !collider.is_surface);
         let mut total = Distribution::EMPTY;
         let mut damping = Vec2::ZERO;
-        for collider in colliders().filter(|collider| !collider.is_surface && collider.sensor != has_solid) {
+        for collider in colliders.filter(|collider| !collider.is_surface && collider.sensor != has_solid) {
             let own = collider.distribution(&self.geometry);
             total = total.joined(own);
             let own_damping = Vec2::new(collider.material.linear_damping, collider.material.angular_damping);
             damping = damping.lerp(own_damping, (own.mass / total.mass) as f32);
         }
+        (total, damping)
+    }
+
+    /// Sums the body's colliders, and notes its mass.
+    pub fn weigh(&mut self, slot: u32) -> Mass {
+        let body = &self.bodies[slot];
+        let colliders = || body.colliders.iter().map(|&slot| &self.colliders[slot]);
+        let (total, damping) = self.distribution_of(colliders());
         let centre = total.centre.as_vec3();
-        let (inertia, axes) = total.principal_inertia();
-        let has_mass = total.mass > 0.0;
         let mass = Mass {
-            centre: centre.into(),
-            inverse_mass: if has_mass { total.mass.recip() as f32 } else { 0.0 },
-            inverse_inertia: if has_mass && !body.lock_rotation { inertia.recip().as_vec3().into() } else { [0.0; 3] },
             gravity_scale: body.gravity_scale,
-            principal_axes: axes.as_quat().into(),
             damping: damping.into(),
             reach: colliders().map(|collider| collider.reach_from(centre, &self.geometry)).fold(0.0, f32::max),
-            ..Mass::zeroed()
+            ..inertia_of(total, body.lock_rotation)
         };
+        self.bodies[slot].chunk.iter_mut().for_each(|chunk| chunk.centre = centre);
         self.bodies[slot].mass = total.mass as f32;
         mass
+    }
+}
+
+pub fn inertia_of(total: Distribution, lock_rotation: bool) -> Mass {
+    let (inertia, axes) = total.principal_inertia();
+    let has_mass = total.mass > 0.0;
+    Mass {
+        centre: total.centre.as_vec3().into(),
+        inverse_mass: if has_mass { total.mass.recip() as f32 } else { 0.0 },
+        inverse_inertia: if has_mass && !lock_rotation { inertia.recip().as_vec3().into() } else { [0.0; 3] },
+        principal_axes: axes.as_quat().into(),
+        ..Mass::zeroed()
     }
 }

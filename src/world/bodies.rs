@@ -4,10 +4,13 @@ use glam::{Quat, Vec3};
 
 use super::{World, colliders::check_has_mass};
 use crate::{
+    assembly::damage::Condition,
+    gpu::shaders as wgsl,
     model::{
         body::{BodyDef, Motion},
         check,
         error::{Error, Result},
+        event::EventKind,
         handle::BodyHandle,
     },
     state::{collider::Inherited, commands::Start, registry::BodyRecord},
@@ -18,6 +21,7 @@ impl World {
     pub fn spawn(&mut self, def: BodyDef) -> Result<BodyHandle> {
         def.check()?;
         self.ledger.registry.check_id_is_free(def.id)?;
+        self.ledger.registry.part_lists.check_name(&def.parts)?;
         let BodyDef {
             id,
             motion,
@@ -39,40 +43,49 @@ impl World {
             check_has_mass(motion, records.iter())
         })?;
 
-        let registry = &mut self.ledger.registry;
-        let handle = BodyHandle(registry.bodies.insert(BodyRecord {
-            id,
-            motion,
+        let condition = Condition::new(&def.parts, def.immune);
+        let record = BodyRecord {
             gravity_scale,
             lock_rotation,
             can_sleep,
             report_sleep,
-            mass: 0.0,
-            colliders: Vec::new(),
-            joints: Vec::new(),
-            excluded: 0..0,
-        }));
-        registry.bodies_by_id.insert(id, handle);
+            condition,
+            ..BodyRecord::new(id, motion)
+        };
         let start = Start {
             pose: (def.position, def.rotation.normalize()),
             velocities: [def.velocity, def.angular_velocity],
             flags: 0,
         };
-        self.commands.create(handle.slot(), &registry.bodies[handle.slot()], start);
-        self.attach(handle.slot(), colliders, false);
+        let handle = self.create(record, start);
+        self.attach(handle.slot(), colliders, wgsl::KEEP_VELOCITIES);
         Ok(handle)
     }
 
-    /// Removes a body and its joints. What rested on it wakes. Its id is free again at once.
+    /// Adds a body that has no colliders yet.
+    pub(super) fn create(&mut self, record: BodyRecord, start: Start) -> BodyHandle {
+        record.chunk.iter().for_each(|chunk| self.ledger.graph.count_body(chunk.structure, 1));
+        let registry = &mut self.ledger.registry;
+        let handle = BodyHandle(registry.bodies.insert(record));
+        registry.bodies_by_id.insert(registry.bodies[handle.slot()].id, handle);
+        self.commands.create(handle.slot(), &registry.bodies[handle.slot()], start);
+        handle
+    }
+
+    /// Removes a body, with its joints and elements. What rested on it wakes. Its id is free again at once.
     pub fn remove(&mut self, body: BodyHandle) -> Result<()> {
-        let slot = self.ledger.registry.body_slot(body)?;
-        self.commands.remove(slot);
-        self.forget(slot);
+        self.take_away(self.ledger.registry.body_slot(body)?);
         Ok(())
     }
 
-    /// Drops the host's record of a body.
-    pub(super) fn forget(&mut self, slot: u32) {
+    pub(super) fn take_away(&mut self, slot: u32) {
+        self.commands.remove(slot);
+        self.forget(slot, |id| EventKind::Removed { id });
+    }
+
+    /// Drops the host's record of a body. The GPU reports the body, and `event` its elements.
+    pub(super) fn forget(&mut self, slot: u32, event: fn(u64) -> EventKind) {
+        self.forget_elements(slot, event);
         for collider in std::mem::take(&mut self.ledger.registry.bodies[slot].colliders) {
             self.forget_collider(collider);
         }
@@ -85,9 +98,9 @@ impl World {
         registry.bodies.remove(slot, reusable_from);
     }
 
-    /// The body with your id `id`.
+    /// The body with your id `id`, or the one that the element with this id is part of now.
     pub fn find(&self, id: u64) -> Option<BodyHandle> {
-        self.ledger.registry.bodies_by_id.get(&id).copied()
+        self.ledger.registry.find(id)
     }
 
     /// Whether the handle is still good. That of a body which left the world goes stale after the lag.
@@ -118,6 +131,7 @@ impl World {
     /// Makes a body dynamic, fixed or kinematic.
     pub fn set_motion(&mut self, body: BodyHandle, motion: Motion) -> Result<()> {
         let slot = self.ledger.registry.body_slot(body)?;
+        self.check_is_plain(slot)?;
         let registry = &self.ledger.registry;
         check_has_mass(motion, registry.bodies[slot].colliders.iter().map(|&collider| &registry.colliders[collider]))?;
         if std::mem::replace(&mut self.ledger.registry.bodies[slot].motion, motion) != motion {
@@ -134,6 +148,11 @@ impl World {
             self.flush();
         }
         self.commands.set_pose(slot, pose);
+        if let BodyRecord { chunk: Some(chunk), motion: Motion::Fixed, .. } = self.ledger.registry.bodies[slot]
+            && std::mem::replace(&mut self.ledger.graph.structures[chunk.structure].rotation, pose.1) != pose.1
+        {
+            self.ledger.graph.reweigh(Some(chunk.structure));
+        }
         Ok(())
     }
 
@@ -193,6 +212,13 @@ impl World {
     pub fn wake(&mut self, body: BodyHandle) -> Result<()> {
         self.commands.wake(self.ledger.registry.body_slot(body)?);
         Ok(())
+    }
+
+    pub(super) fn check_is_plain(&self, slot: u32) -> Result<()> {
+        let BodyRecord { id, chunk, .. } = self.ledger.registry.bodies[slot];
+        chunk.map_or(Ok(()), |_| {
+            Err(Error::invalid("body", format_args!("{id} is made of a structure's elements; edit those instead")))
+        })
     }
 
     fn slot_if(&self, body: BodyHandle, allowed: &[Motion]) -> Result<u32> {

@@ -24,7 +24,7 @@ impl World {
         registry.features.characters = true;
         let collider = registry.bodies[body.slot()].colliders[0];
         let leg = Leg { build: def.build, collider, walk: Vec3::ZERO, jump: (0.0, 0), footing: None };
-        let record = JointRecord { bodies: [0, body.slot()], role: Role::Leg(leg) };
+        let record = JointRecord { bodies: [0, body.slot()], elements: [0; 2], role: Role::Leg(leg) };
         self.make_joint(record, [(Vec3::ZERO, Quat::IDENTITY); 2], wgsl::JOINT_CREATE_IN_BODIES);
         Ok(body)
     }

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::World;
 use crate::{
-    gpu::shaders::Collider,
+    gpu::shaders::{self as wgsl, Collider},
     model::{
         body::{Layers, Motion},
         error::{Error, Result},
@@ -44,6 +44,7 @@ impl World {
     pub fn add_collider(&mut self, body: BodyHandle, def: ColliderDef) -> Result<Vec<ColliderHandle>> {
         let registry = &self.ledger.registry;
         let slot = registry.body_slot(body)?;
+        self.check_is_plain(slot)?;
         def.check()?;
         let known = registry.bodies[slot].colliders.len();
         let first = registry.colliders[registry.bodies[slot].colliders[0]].clone();
@@ -51,7 +52,7 @@ impl World {
         let inherited =
             Inherited { material, layers: first.layers, sensor: first.sensor, report_touch: first.report_touch };
         let records = self.new_colliders(0, |registry, records| registry.flatten_part(&def, inherited, records))?;
-        self.attach(slot, records, true);
+        self.attach(slot, records, wgsl::KEEP_MATERIAL_VELOCITY);
         Ok(self.colliders(body)?.split_off(known))
     }
 
@@ -73,6 +74,10 @@ impl World {
     pub fn remove_collider(&mut self, collider: ColliderHandle) -> Result<()> {
         let registry = &self.ledger.registry;
         let slot = registry.collider_slot(collider)?;
+        if registry.colliders[slot].element.is_some() {
+            self.demolish(&[slot]);
+            return Ok(());
+        }
         let body = registry.colliders[slot].body;
         let record = &registry.bodies[body];
         let is_character = record.joints.first().is_some_and(|&joint| registry.joints[joint].def().is_none());
@@ -89,7 +94,7 @@ impl World {
         self.ledger.registry.bodies[body].colliders = kept;
         self.forget_collider(slot);
         self.commands.write_collider(slot, Collider::zeroed());
-        self.attach(body, Vec::new(), true);
+        self.attach(body, Vec::new(), wgsl::KEEP_MATERIAL_VELOCITY);
         Ok(())
     }
 
@@ -98,6 +103,12 @@ impl World {
         let registry = &mut self.ledger.registry;
         let slot = registry.body_slot(body)?;
         registry.bodies[slot].colliders.iter().for_each(|&collider| registry.colliders[collider].layers = layers);
+        if let Some(chunk) = registry.bodies[slot].chunk
+            && let structure = &mut self.ledger.graph.structures[chunk.structure]
+            && structure.body == body.0
+        {
+            structure.layers = layers;
+        }
         self.rewrite_colliders(slot);
         Ok(())
     }
@@ -110,17 +121,14 @@ impl World {
         registry.revision += 1;
     }
 
-    /// Adds colliders to a body and weighs it. If `is_change`, it had a mass before.
-    pub(super) fn attach(&mut self, body: u32, colliders: Vec<ColliderRecord>, is_change: bool) {
+    /// Adds colliders to a body and weighs it. `kept` is one of the shader's `KEEP_` constants.
+    pub(super) fn attach(&mut self, body: u32, colliders: Vec<ColliderRecord>, kept: u32) {
         let registry = &mut self.ledger.registry;
-        for record in colliders {
-            registry.note_features(&record);
-            let slot = registry.colliders.insert(ColliderRecord { body, ..record }).slot;
-            registry.bodies[body].colliders.push(slot);
-            self.commands.write_collider(slot, registry.gpu_collider(slot));
-        }
-        registry.revision += 1;
-        self.commands.set_mass(body, &registry.weigh(body), is_change);
+        let known = registry.bodies[body].colliders.len();
+        colliders.into_iter().for_each(|record| _ = registry.add_collider(body, record));
+        let new = &registry.bodies[body].colliders[known..];
+        new.iter().for_each(|&slot| self.commands.write_collider(slot, registry.gpu_collider(slot)));
+        self.commands.set_mass(body, &registry.weigh(body), kept);
     }
 
     /// Sends a body's colliders again, so that their pairs are found anew, and wakes it.

@@ -33,7 +33,7 @@ pub struct DrawBuffers {
 pub struct ColliderInfo<'a> {
     /// Its handle, whose slot `riprap_instance` takes.
     pub handle: ColliderHandle,
-    /// Your id for its body.
+    /// Your id for its element, or else for its body.
     pub id: u64,
     /// Never a compound or a concave mesh: those are listed as their parts.
     pub shape: &'a Shape,
@@ -107,7 +107,7 @@ impl World {
             let (centre, half_extents, _) = record.form.outline(&registry.geometry);
             ColliderInfo {
                 handle: ColliderHandle(key),
-                id: registry.bodies[record.body].id,
+                id: registry.id_of_collider(key.slot),
                 shape: record.form.shape(&registry.geometry),
                 centre,
                 half_extents,

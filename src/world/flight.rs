@@ -117,7 +117,7 @@ impl Flight {
             labels
         });
         let readback = Some(self.staging.submit(gpu, encoder, &sources)).filter(|_| !sources.is_empty());
-        let cost = Cost { dispatches, cpu_time: started.elapsed(), gpu_times: Vec::new() };
+        let cost = Cost { dispatches, cpu_time: started.elapsed(), ..Cost::default() };
         Submitted { job, commanded, readback, layout: storage.layout, overlooked: 0, cost, labels }
     }
 
@@ -164,6 +164,7 @@ impl Flight {
         };
         let length = |list: u32| counters.lengths[list as usize] as usize;
         let outcome = if job.is_step() {
+            let started = Instant::now();
             let notices = readback.first(ITEMS, length(wgsl::NOTICES) / wgsl::NOTICE_WORDS as usize)?;
             let reports = Reports::new(counters, notices, readback.first(IMPACTS, counters.impacts as usize)?);
             if !labels.is_empty() {
@@ -171,6 +172,7 @@ impl Flight {
             }
             self.forecast.note_step(counters, self.jobs.iter().map(|submitted| submitted.commanded).sum());
             self.make_room(capacity::demand(&counters));
+            cost.report_time = started.elapsed();
             Outcome::Stepped(Box::new(Stepped { step: job.step, settings: job.settings, reports, cost }))
         } else {
             Outcome::Answered(readback.first(ITEMS, length(wgsl::ANSWERS))?)

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// What a save reads: the logical state first, then the solver's caches.
-pub const SAVED_COLUMNS: [Column; 16] = [
+pub const SAVED_COLUMNS: [Column; 17] = [
     Column::Poses,
     Column::Motions,
     Column::Joints,
@@ -31,6 +31,7 @@ pub const SAVED_COLUMNS: [Column; 16] = [
     Column::Pairs,
     Column::Edges,
     Column::Manifolds,
+    Column::Borne,
     Column::Work,
 ];
 
@@ -74,6 +75,7 @@ pub struct Job {
 pub struct Cost {
     pub dispatches: u32,
     pub cpu_time: std::time::Duration,
+    pub report_time: std::time::Duration,
     pub gpu_times: Vec<(&'static str, std::time::Duration)>,
 }
 
@@ -135,7 +137,7 @@ impl Job {
     }
 
     pub fn record(&self, frame: &mut Frame, forecast: &Forecast, params: &Params) {
-        commands::apply(frame, params);
+        commands::apply(frame, params, self.commands.rounds());
         match &self.task {
             Task::Step => step::record(frame, forecast, params, self.plan),
             Task::Query(queries) => {

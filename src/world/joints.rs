@@ -16,13 +16,23 @@ use crate::{
 };
 
 impl World {
-    /// Joins two bodies as they lie now, or a body and the world.
+    /// Joins two bodies as they lie now, or a body and the world. A joint to an element loads it, and goes with it.
     pub fn add_joint(&mut self, def: JointDef) -> Result<JointHandle> {
         def.check()?;
         let registry = &self.ledger.registry;
         registry.check_id_is_free(def.id)?;
         let body = registry.body_with_id("body", def.body)?.slot();
         let to = def.to.map_or(Ok(0), |id| registry.body_with_id("to", id).map(|handle| handle.slot()))?;
+        if body == to {
+            return Err(Error::invalid("to", format_args!("is part of the same body as {}", def.body)));
+        }
+        let element = |field, id: u64, body: u32| match registry.elements_by_id.get(&id) {
+            None if registry.bodies[body].chunk.is_some() => {
+                Err(Error::invalid(field, format_args!("{id} is made of a structure's elements; name one of those")))
+            }
+            collider => Ok(collider.copied().unwrap_or(0)),
+        };
+        let elements = [def.to.map_or(Ok(0), |id| element("to", id, to))?, element("body", def.body, body)?];
         self.check_room(self.needs(0, 0, 1), || format!("joint {}", def.id))?;
 
         // The lister's colliders are sent again, which disturbs least on a small body that can move.
@@ -34,7 +44,7 @@ impl World {
         let frame = Quat::from_rotation_arc(Vec3::X, check::direction("axis", def.axis)?);
         let ends = [(def.to_anchor.unwrap_or(def.anchor), frame), (def.anchor, frame)];
         let handle = self.make_joint(
-            JointRecord { bodies: [to, body], role: Role::Joint { def, lister } },
+            JointRecord { bodies: [to, body], elements, role: Role::Joint { def, lister } },
             ends,
             wgsl::JOINT_CREATE_IN_WORLD,
         );
@@ -74,16 +84,19 @@ impl World {
     }
 
     /// Wakes a joint's dynamic bodies. If it has come or gone, so has its bar on their collisions.
-    fn stir_joint(&mut self, slot: u32, came_or_went: bool) {
-        let reusable_from = self.reusable_from();
-        let registry = &mut self.ledger.registry;
+    pub(super) fn stir_joint(&mut self, slot: u32, came_or_went: bool) {
+        let registry = &self.ledger.registry;
         let (bodies, lister) = (registry.joints[slot].bodies, registry.joints[slot].lister());
         let dynamic = bodies.into_iter().filter(|&body| body != 0 && registry.bodies[body].motion == Motion::Dynamic);
         dynamic.for_each(|body| self.commands.wake(body));
         if let Some(lister) = lister.filter(|_| came_or_went) {
-            registry.list_excluded(lister, reusable_from);
-            self.rewrite_colliders(lister);
+            self.relist_excluded(lister);
         }
+    }
+
+    pub(super) fn relist_excluded(&mut self, lister: u32) {
+        self.ledger.registry.list_excluded(lister, self.reusable_from());
+        self.rewrite_colliders(lister);
     }
 
     /// The joint with your id `id`. A broken joint's handle goes stale after the lag.

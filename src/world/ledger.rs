@@ -1,11 +1,17 @@
 //! All that the host knows of a world, and how a step's reports change it. A save holds this whole.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet, VecDeque},
+};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::job::Stepped;
+use super::{
+    aftermath::{Aftermath, LoadChange, Torn},
+    job::Stepped,
+};
 use crate::{
     gpu::shaders::{self as wgsl, Impact},
     model::{
@@ -13,8 +19,9 @@ use crate::{
         handle::Key,
         settings::Settings,
     },
-    passes::reports::Notice,
+    passes::reports::{LongNotice, Notice},
     state::{joint::Role, registry::Registry},
+    structure::Graph,
 };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -25,7 +32,18 @@ pub struct Ledger {
     /// Time that `advance` has been given but not yet stepped, in s.
     pub unspent_time: f64,
     pub registry: Registry,
+    #[serde(default)]
+    pub graph: Graph,
     pub aftermaths: VecDeque<Aftermath>,
+    /// Objects that are due to break, each with the energy of the blow.
+    #[serde(default)]
+    pub crumbling: VecDeque<(Key, f32)>,
+    /// Bodies, each after the step at which it has friction again.
+    #[serde(default)]
+    pub slipping: VecDeque<(u64, Key)>,
+    /// The host's own events. Each waits for its step's reports, so that their order is fixed.
+    #[serde(default)]
+    announced: VecDeque<Event>,
     /// Those that have not been polled.
     pub events: Vec<Event>,
     touches: BTreeMap<Touching, Touch>,
@@ -33,16 +51,10 @@ pub struct Ledger {
     unreported: BTreeSet<Touching>,
 }
 
-/// What the host does about a step. It waits for step `due`, however early the reports came,
-/// so that the timing of read-backs never reaches a result.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Aftermath {
-    pub due: u64,
-    pub left_world: Vec<Key>,
-    pub broken_joints: Vec<Key>,
-}
+/// Marks the key of an element's collider among those of bodies. An element can change its body while it touches.
+const ELEMENT_KEY: u32 = 1 << 31;
 
-/// Two bodies; if the first one's collider is a sensor, that too.
+/// Two bodies or elements; if the first one's collider is a sensor, that too.
 type Touching = ([Key; 2], bool);
 
 /// The GPU reports pairs of colliders, and events are about pairs of bodies.
@@ -54,22 +66,61 @@ struct Touch {
 }
 
 impl Ledger {
+    /// Raises an event of the next step.
+    pub fn announce(&mut self, kind: EventKind) {
+        self.announced.push_back(Event { step: self.step + 1, kind });
+    }
+
     pub fn absorb(&mut self, stepped: &Stepped) {
         let reports = &stepped.reports;
         let mut aftermath = Aftermath { due: stepped.step + stepped.settings.lag_steps(), ..Aftermath::default() };
         let mut kinds: Vec<EventKind> = reports.impacts.iter().map(|impact| self.impact_event(impact)).collect();
         kinds.extend((reports.thinned() > 0).then(|| EventKind::ImpactsThinned { count: reports.thinned() }));
         kinds.extend(reports.notices.iter().filter_map(|&notice| self.take_notice(notice, &mut aftermath)));
+        kinds.extend(self.take_long_notices(&reports.long_notices, &mut aftermath));
+        let announced = self.announced.partition_point(|event| event.step <= stepped.step);
+        self.events.extend(self.announced.drain(..announced));
         kinds
             .extend(std::mem::take(&mut self.unreported).into_iter().filter_map(|touching| self.touch_event(touching)));
         self.events.extend(kinds.into_iter().map(|kind| Event { step: stepped.step, kind }));
-        if !aftermath.left_world.is_empty() || !aftermath.broken_joints.is_empty() {
+        if !aftermath.is_empty() {
             self.aftermaths.push_back(aftermath);
         }
     }
 
-    /// For when the GPU's pairs are lost, and the next step will report every touch afresh.
-    pub fn recount_touches(&mut self) {
+    fn take_long_notices(&self, notices: &[LongNotice], aftermath: &mut Aftermath) -> Vec<EventKind> {
+        let colliders = &self.registry.colliders;
+        let mut torn = Vec::new();
+        for notice @ &LongNotice { head: Notice { kind, first, second, value }, vectors } in notices {
+            match kind {
+                wgsl::NOTICE_STRUCK => _ = aftermath.struck.insert(first, vectors),
+                wgsl::NOTICE_TORN => torn.push(notice),
+                _ => {
+                    let (collider, sources) = (colliders.key_of(first), value.to_bits().cast_signed());
+                    aftermath.loads.push(LoadChange { collider, striker: second, sources, change: vectors });
+                }
+            }
+        }
+        // Of several blows that tear one element out, the strongest counts.
+        torn.sort_unstable_by_key(|own| (own.head.first, Reverse(own.vectors[0].length().to_bits()), own.head.second));
+        torn.dedup_by_key(|own| own.head.first);
+        aftermath.torn.extend(torn.iter().map(|own| Torn {
+            collider: colliders.key_of(own.head.first),
+            striker: colliders.key_of(own.head.second),
+            impulse: own.vectors[0],
+        }));
+        let event = |own: &&LongNotice| self.yielded_event([own.head.first, own.head.second], own.vectors[1].x);
+        torn.iter().map(event).collect()
+    }
+
+    fn yielded_event(&self, colliders: [u32; 2], impulse: f32) -> EventKind {
+        EventKind::Yielded { ids: self.in_id_order(colliders).map(|slot| self.registry.id_of_collider(slot)), impulse }
+    }
+
+    /// For when the GPU's pairs are lost, and the next step will report every touch and load afresh.
+    pub fn forget_contacts(&mut self) {
+        self.graph.forget_loads();
+        self.aftermaths.iter_mut().for_each(|aftermath| aftermath.loads.clear());
         self.touches.values_mut().for_each(|touch| touch.pairs = 0);
         self.unreported = self.touches.keys().copied().collect();
     }
@@ -107,9 +158,10 @@ impl Ledger {
                 aftermath.left_world.push(registry.bodies.key_of(first));
                 Some(EventKind::LeftWorld { id: id() })
             }
-            wgsl::NOTICE_YIELDED => {
-                let ids = self.in_id_order([first, second]).map(|slot| registry.id_of_collider(slot));
-                Some(EventKind::Yielded { ids, impulse: value })
+            wgsl::NOTICE_YIELDED => Some(self.yielded_event([first, second], value)),
+            wgsl::NOTICE_DAMAGED => {
+                aftermath.damage.push((registry.colliders.key_of(first), value));
+                None
             }
             wgsl::NOTICE_JOINT_BROKEN => {
                 aftermath.broken_joints.push(registry.joints.key_of(first));
@@ -133,7 +185,10 @@ impl Ledger {
         let registry = &self.registry;
         let mut colliders = self.in_id_order(colliders);
         colliders.sort_by_key(|&slot| !registry.colliders[slot].sensor);
-        let bodies = colliders.map(|slot| registry.bodies.key_of(registry.colliders[slot].body));
+        let bodies = colliders.map(|slot| match registry.colliders[slot].element {
+            Some(_) => Key { slot: slot | ELEMENT_KEY, ..registry.colliders.key_of(slot) },
+            None => registry.bodies.key_of(registry.colliders[slot].body),
+        });
         let touching = (bodies, registry.colliders[colliders[0]].sensor);
         let ids = colliders.map(|slot| registry.id_of_collider(slot));
         let touch = self.touches.entry(touching).or_insert(Touch { ids, pairs: 0, is_reported: false });

@@ -1,19 +1,26 @@
 //! The public facade: commands in, reports out.
 
+mod aftermath;
 mod bodies;
 mod characters;
+mod chunks;
+mod collapse;
 mod colliders;
+mod damage;
 mod draw;
 mod flight;
 mod job;
 mod joints;
 mod ledger;
+mod pieces;
 mod read;
 mod requests;
 mod restore;
 mod save;
 mod stats;
 mod stepping;
+mod structures;
+mod surveys;
 mod terrain;
 
 use std::{collections::VecDeque, fmt, sync::Arc};
@@ -26,6 +33,7 @@ pub use self::{
 };
 use self::{flight::Flight, ledger::Ledger, requests::Request};
 use crate::{
+    assembly::shatter::Patterns,
     gpu::{context::Gpu, timing::Timing},
     model::{
         error::{Result, Within},
@@ -37,6 +45,7 @@ use crate::{
         commands::Commands,
         forecast::Stress,
     },
+    structure::Task,
 };
 
 /// A simulation, whose state lives on the GPU.
@@ -50,6 +59,9 @@ pub struct World {
     after_commands: bool,
     flight: Flight,
     requests: VecDeque<Request>,
+    /// Questions about structures that other threads are working on.
+    surveys: Vec<Task<()>>,
+    patterns: Patterns,
     stats: Stats,
 }
 
@@ -75,6 +87,8 @@ impl World {
             after_commands: false,
             flight: Flight::new(gpu, settings.memory_budget()),
             requests: VecDeque::new(),
+            surveys: Vec::new(),
+            patterns: Patterns::default(),
             stats: Stats::default(),
         })
     }
@@ -97,6 +111,9 @@ impl World {
         let old = std::mem::replace(&mut self.ledger.settings, settings);
         self.flight.budget = settings.memory_budget();
         self.ledger.registry.postpone_reuse(settings.lag_steps().saturating_sub(old.lag_steps()));
+        if old.gravity != settings.gravity {
+            self.ledger.graph.reweigh(None);
+        }
         if (old.gravity, old.hz, old.sleep) != (settings.gravity, settings.hz, settings.sleep) {
             self.ledger.registry.bodies.iter().for_each(|(key, _)| self.commands.wake(key.slot));
         }

@@ -21,10 +21,17 @@ use crate::{
 
 impl World {
     /// The state of every body after all commands and steps so far, in order of id.
+    /// A body that is made of elements is listed as those.
     pub fn bodies_blocking(&mut self) -> Result<Vec<BodyState>> {
-        let mut states = self.states_blocking(1..self.ledger.registry.bodies.extent())?;
+        let bodies = self.whole_bodies_blocking()?;
+        let mut states = Vec::from_iter(bodies.into_iter().flat_map(|body| self.with_elements(body)));
         states.sort_unstable_by_key(|state| state.id);
         Ok(states)
+    }
+
+    /// The same in order of slot, with each body that is made of elements listed as itself.
+    pub fn whole_bodies_blocking(&mut self) -> Result<Vec<BodyState>> {
+        self.states_blocking(1..self.ledger.registry.bodies.extent())
     }
 
     /// The state of one body after all commands and steps so far.
@@ -33,7 +40,7 @@ impl World {
         self.states_blocking(slot..slot + 1)?.pop().ok_or(Error::StaleHandle("body"))
     }
 
-    /// A hash of the step count and of every body's and joint's state. Equal runs have equal hashes.
+    /// A hash of the step count and of the state of every body, element, joint and bond. Equal runs have equal hashes.
     pub fn hash_blocking(&mut self) -> Result<u64> {
         let mut hasher = Xxh3::new();
         hasher.update(&self.ledger.step.to_le_bytes());
@@ -44,6 +51,11 @@ impl World {
             hasher.update(bytemuck::bytes_of(&[state.mass, f32::from(state.asleep)]));
         }
         self.joints_blocking()?.iter().for_each(|joint| hasher.update(&joint.id.to_le_bytes()));
+        self.ledger
+            .graph
+            .bonds
+            .iter()
+            .for_each(|(key, _)| hasher.update(bytemuck::bytes_of(&self.ledger.graph.ids_of(key.slot))));
         Ok(hasher.digest())
     }
 
@@ -105,6 +117,25 @@ impl World {
             mass: record.mass,
             asleep: motion.flags & (wgsl::BODY_SLEPT | wgsl::BODY_AWAKE) == wgsl::BODY_SLEPT,
         }
+    }
+
+    /// The states of a body's elements, or else its own.
+    pub(super) fn with_elements(&self, body: BodyState) -> impl Iterator<Item = BodyState> {
+        let record = &self.ledger.registry.bodies[body.handle.slot()];
+        let of_element = move |&collider: &u32| {
+            let (chunk, own) = (record.chunk?, &self.ledger.registry.colliders[collider]);
+            let element = &self.ledger.graph.elements[own.element.as_ref()?.slot];
+            let arm = body.rotation * (element.node.centre - chunk.origin - chunk.centre);
+            Some(BodyState {
+                id: element.id,
+                position: body.position + body.rotation * own.position,
+                rotation: body.rotation * own.rotation,
+                velocity: body.velocity + body.angular_velocity.cross(arm),
+                mass: element.node.mass,
+                ..body
+            })
+        };
+        record.colliders.iter().map_while(of_element).chain(record.chunk.is_none().then_some(body))
     }
 
     /// Reads ranges of elements. Nothing may be in flight.

@@ -26,7 +26,7 @@ use crate::{
     state::{capacity::Layout, collider::Form},
 };
 
-/// A result on its way from the GPU. [`World::poll`] and [`World::advance`] fill it when it arrives.
+/// A result on its way. [`World::poll`] and [`World::advance`] fill one from the GPU when it arrives.
 #[must_use]
 pub struct Pending<T>(Arc<Mutex<Option<T>>>);
 
@@ -37,7 +37,7 @@ impl<T> Pending<T> {
         (Self(Arc::clone(&shared)), Self(shared))
     }
 
-    fn fill(&self, value: T) {
+    pub(super) fn fill(&self, value: T) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
     }
 
@@ -127,7 +127,7 @@ impl World {
             if let Some(value) = pending.take() {
                 return Ok(value);
             }
-            if !self.receive(true)? {
+            if !self.receive(true)? && self.surveys.pop().and_then(|survey| survey.fits(u64::MAX, true)).is_none() {
                 return Err(Error::invalid("pending", "has been taken already, or belongs to another world"));
             }
         }
@@ -191,7 +191,8 @@ impl World {
             }
             (Some(Request::Changes(result)), Outcome::Answered(answers)) => {
                 self.flight.forecast.last_changes = answers.len() as u32;
-                let mut states: Vec<BodyState> = answers.iter().map(|answer| self.changed_state(answer)).collect();
+                let mut states: Vec<BodyState> =
+                    answers.iter().flat_map(|answer| self.with_elements(self.changed_state(answer))).collect();
                 states.sort_unstable_by_key(|state| state.id);
                 result.fill(states);
             }
@@ -209,7 +210,7 @@ impl World {
         for answer in answers {
             let body = registry.colliders[answer.second].body;
             lists[answer.first as usize].push(Hit {
-                id: registry.bodies[body].id,
+                id: registry.id_of_collider(answer.second),
                 body: BodyHandle(registry.bodies.key_of(body)),
                 collider: ColliderHandle(registry.colliders.key_of(answer.second)),
                 distance: answer.values[0][3],

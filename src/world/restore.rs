@@ -77,7 +77,7 @@ impl World {
             let registry = &mut self.ledger.registry;
             let flags = if slept { wgsl::BODY_SLEPT } else { 0 } | if stops { wgsl::BODY_STOPS } else { 0 };
             self.commands.create(slot, &registry.bodies[slot], Start { pose, velocities, flags });
-            self.commands.set_mass(slot, &registry.weigh(slot), false);
+            self.commands.set_mass(slot, &registry.weigh(slot), wgsl::KEEP_VELOCITIES);
             self.rewrite_colliders(slot);
         }
         for joint in joints {
@@ -90,6 +90,6 @@ impl World {
                 .iter()
                 .map(|&slot| Event { step, kind: EventKind::Removed { id: ledger.registry.bodies[slot].id } }),
         );
-        ledger.recount_touches();
+        ledger.forget_contacts();
     }
 }

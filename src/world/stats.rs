@@ -25,6 +25,8 @@ pub struct Stats {
     pub dispatches: u32,
     /// What the calling thread spent on recording and submitting it.
     pub cpu_time: Duration,
+    /// What it spent on taking in its reports.
+    pub report_time: Duration,
     /// GPU time per stage or kernel. Empty if timing is off or unavailable.
     pub gpu_times: Vec<(&'static str, Duration)>,
     /// The size of the world's GPU buffers, in bytes.
@@ -52,6 +54,7 @@ impl World {
             colours: counters.key_counts.chunks(2).filter(|keys| keys != &[0, 0]).count() as u32,
             dispatches: cost.dispatches,
             cpu_time: cost.cpu_time,
+            report_time: cost.report_time,
             gpu_times: cost.gpu_times,
             memory: self.flight.storage.buffers.total_bytes(),
             capacity: self.flight.storage.layout.capacity,

@@ -1,5 +1,7 @@
 //! Runs steps at a fixed rate, and takes in their reports after a fixed lag.
 
+use std::time::Instant;
+
 use super::{
     World,
     job::{Job, Outcome, Task},
@@ -21,7 +23,7 @@ const LEAST_NOTICE_WINDOW: u32 = 8192;
 impl World {
     /// Runs the steps that `elapsed` seconds make due, and returns how many.
     ///
-    /// It never waits. If the GPU is behind, it runs fewer steps, and the world slows down.
+    /// It never waits. If the GPU or the statics are behind, it runs fewer steps, and the world slows down.
     pub fn advance(&mut self, elapsed: f32) -> Result<u32> {
         self.advance_with(elapsed, |_| Ok(()))
     }
@@ -35,7 +37,12 @@ impl World {
         let most = self.settings().max_catch_up;
         self.ledger.unspent_time = (self.ledger.unspent_time + f64::from(elapsed)).min(f64::from(most + 1) * step_time);
         let mut steps = 0;
-        while steps < most && self.ledger.unspent_time >= step_time && self.may_step() && !self.flight.would_block() {
+        while steps < most
+            && self.ledger.unspent_time >= step_time
+            && self.may_step()
+            && !self.flight.would_block()
+            && self.has_statics(false)
+        {
             before_step(self)?;
             self.submit_step();
             self.ledger.unspent_time -= step_time;
@@ -50,7 +57,8 @@ impl World {
         Ok(steps)
     }
 
-    /// Submits one step. It waits only until the step `lag` before it has reported, so the GPU stays busy.
+    /// Submits one step. It waits only until the step `lag` before it has reported, so the GPU stays
+    /// busy, and for the statics that are due.
     pub fn step_blocking(&mut self) -> Result<()> {
         self.receive_arrived()?;
         while !self.may_step() {
@@ -60,10 +68,11 @@ impl World {
         Ok(())
     }
 
-    /// Waits until every command, step and request so far has run and reported.
+    /// Waits until every command, step and request so far has run and reported, and the next step need not wait.
     pub fn finish_blocking(&mut self) -> Result<()> {
         self.flush();
         while self.receive(true)? {}
+        self.has_statics(true);
         Ok(())
     }
 
@@ -95,6 +104,11 @@ impl World {
     /// cleared it on the GPU, and that step's reports are in.
     pub(super) fn reusable_from(&self) -> u64 {
         self.ledger.step + 1 + self.settings().lag_steps()
+    }
+
+    /// Whether the solves that the next step depends on are far enough. With `wait`, they always are.
+    fn has_statics(&mut self, wait: bool) -> bool {
+        self.ledger.graph.is_ready(self.ledger.settings.statics_work(), wait)
     }
 
     fn may_step(&self) -> bool {
@@ -131,19 +145,7 @@ impl World {
 
     fn submit_step(&mut self) {
         let step = self.ledger.step + 1;
-        while let Some(aftermath) = self.ledger.aftermaths.pop_front_if(|aftermath| aftermath.due <= step) {
-            for joint in aftermath.broken_joints {
-                if self.ledger.registry.joints.contains(joint) {
-                    self.undo_joint(joint.slot);
-                }
-            }
-            for body in aftermath.left_world {
-                if self.ledger.registry.bodies.contains(body) {
-                    self.forget(body.slot);
-                }
-            }
-        }
-
+        self.prepare_step();
         let mut batches = self.commands.take_batches();
         let last = batches.pop().unwrap_or_default();
         batches.into_iter().for_each(|commands| self.submit_with(commands, Task::Nothing, Layout::default(), 0));
@@ -164,9 +166,11 @@ impl World {
     /// Takes in the oldest job's outcome, and says whether there was one.
     pub(super) fn receive(&mut self, wait: bool) -> Result<bool> {
         match self.flight.receive(wait)? {
-            Some(Outcome::Stepped(stepped)) => {
+            Some(Outcome::Stepped(mut stepped)) => {
+                let started = Instant::now();
                 self.ledger.absorb(&stepped);
                 self.requests.iter_mut().for_each(|request| request.absorb(&stepped));
+                stepped.cost.report_time += started.elapsed();
                 self.note_stats(*stepped);
             }
             Some(outcome) => self.fulfil(outcome)?,

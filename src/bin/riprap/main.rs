@@ -1,6 +1,7 @@
 //! The `riprap` program. It uses the library's public API alone.
 
 mod bench;
+mod frame;
 mod output;
 mod picture;
 mod render;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use riprap::{Event, EventKind};
 
 /// Prints, and takes no offence at a reader that has stopped listening.
 pub fn print(text: &str) -> anyhow::Result<()> {
@@ -20,4 +21,21 @@ pub fn progress(label: &str, steps: u64) -> ProgressBar {
         .with_style(style)
         .with_message(label.to_owned())
         .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// What the user should hear of even without a report.
+pub fn warning(event: &Event) -> Option<String> {
+    let EventKind::Overloaded { id, share, strengthened } = event.kind else { return None };
+    let outcome = match strengthened > 1.0 {
+        true => format!("it has been made {strengthened:.1} times as strong"),
+        false => "give it a `reserve` to make it stand".to_owned(),
+    };
+    Some(format!(
+        "structure {id} cannot bear its own weight, which takes {:.0}% of its strength; {outcome}",
+        100.0 * share
+    ))
+}
+
+pub fn warn_of(event: &Event) {
+    warning(event).into_iter().for_each(|warning| eprintln!("warning: {warning}"));
 }

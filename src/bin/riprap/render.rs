@@ -14,7 +14,7 @@ use riprap::{
 
 use crate::{
     output,
-    picture::{Orbit, Painter, Quality, Shot},
+    picture::{Orbit, Overlay, Painter, Quality, Shot},
     stage::{Source, Stage},
 };
 
@@ -47,6 +47,12 @@ pub struct Arguments {
     /// Tint sleeping bodies blue
     #[arg(long)]
     tint_sleepers: bool,
+    /// What to show of structures
+    #[arg(long, value_name = "WHAT", value_enum, default_value_t)]
+    show: Overlay,
+    /// The storey whose rooms or light are shown
+    #[arg(long, value_name = "N", default_value_t = 0, allow_hyphen_values = true)]
+    storey: i32,
 }
 
 fn parse_size(text: &str) -> Result<UVec2, &'static str> {
@@ -73,6 +79,8 @@ impl Arguments {
             eye: None,
             target: None,
             tint_sleepers: false,
+            show: Overlay::Materials,
+            storey: 0,
         }
     }
 }
@@ -94,18 +102,24 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
     let framed = Orbit::framing(&source.scene);
     let camera =
         Camera { eye: arguments.eye.unwrap_or(framed.eye()), target: arguments.target.unwrap_or(framed.target) };
-    let shot = Shot { orbit: Orbit::looking(camera), blend: 1.0, tint_sleepers: arguments.tint_sleepers };
+    let shot = Shot {
+        orbit: Orbit::looking(camera),
+        blend: 1.0,
+        tint_sleepers: arguments.tint_sleepers,
+        overlay: arguments.show,
+        storey: arguments.storey,
+    };
     let size = arguments.size.unwrap_or(UVec2::new(640, 360) * if is_film { 1 } else { 2 });
     let mut painter = Painter::new(&gpu, Quality::FINE, size);
     let bar = output::progress("rendering", arguments.steps);
     let mut picture_at = |step: u64| {
         while stage.world.step_count() < step {
             stage.step_blocking()?;
-            stage.poll()?;
+            stage.poll()?.iter().for_each(output::warn_of);
             bar.inc(1);
         }
         stage.world.finish_blocking()?;
-        painter.draw(&mut stage.world, &shot);
+        painter.draw(&mut stage.world, &shot, true)?;
         painter.read_blocking()
     };
 

@@ -6,10 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use riprap::{BodyState, Error, Event, Gpu, JointState, PendingFile, World};
+use riprap::{Error, Event, Gpu, PendingFile, World};
 use serde::Serialize;
 
 use crate::{
+    frame::Frame,
     output,
     stage::{Source, Stage},
 };
@@ -45,13 +46,6 @@ struct Report {
     ms_per_step: f64,
     frames: Vec<Frame>,
     events: Vec<Event>,
-}
-
-#[derive(Serialize)]
-struct Frame {
-    step: u64,
-    bodies: Vec<BodyState>,
-    joints: Vec<JointState>,
 }
 
 pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
@@ -91,13 +85,7 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
 
 fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
     let bar = output::progress("running", arguments.steps);
-    let frame = |stage: &mut Stage| {
-        Ok::<_, Error>(Frame {
-            step: stage.world.step_count(),
-            bodies: stage.world.bodies_blocking()?,
-            joints: stage.world.joints_blocking()?,
-        })
-    };
+    let frame = |stage: &mut Stage| Frame::of(&mut stage.world, arguments.report.is_some());
     let (mut frames, mut events) = (Vec::new(), Vec::new());
     let mut started = Instant::now();
     let mut reading = Duration::ZERO;
@@ -107,7 +95,7 @@ fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
             (started, reading) = (Instant::now(), Duration::ZERO);
         }
         stage.step_blocking()?;
-        events.extend(stage.poll()?.into_iter().filter(|_| arguments.report.is_some()));
+        events.extend(stage.poll()?.into_iter().inspect(output::warn_of).filter(|_| arguments.report.is_some()));
         if done + 1 < arguments.steps
             && arguments.every.is_some_and(|every| stage.world.step_count().is_multiple_of(every))
         {
@@ -123,7 +111,7 @@ fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
     let ms_per_step = (started.elapsed() - reading).as_secs_f64() * 1e3 / timed_steps;
 
     frames.push(frame(stage)?);
-    events.append(&mut stage.poll()?);
+    events.extend(stage.poll()?.into_iter().inspect(output::warn_of));
     events.sort_by_key(|event| event.step);
     let hash = format!("{:016x}", stage.world.hash_blocking()?);
     Ok(Report { adapter: stage.world.gpu().description(), hash, ms_per_step, frames, events })

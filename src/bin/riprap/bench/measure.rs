@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use riprap::{Gpu, Result, Stats, Timing, World};
+use riprap::{EventKind, Gpu, Result, Stats, Timing, World};
 use serde::Serialize;
 
 use crate::{
@@ -35,6 +35,11 @@ pub struct StageTime {
 pub struct Measurement {
     pub scene: String,
     pub bodies: usize,
+    pub elements: usize,
+    /// From the scene's definition to a world that has it on the GPU.
+    pub load_ms: f64,
+    /// The timed step, from 1, in which the first bond broke.
+    pub first_break: Option<u64>,
     pub awake_bodies: u32,
     pub pairs: u32,
     pub contacts: u32,
@@ -43,7 +48,7 @@ pub struct Measurement {
     /// From a step's first command until its reports are in.
     pub wall_ms: Spread,
     pub mean_wall_ms: f64,
-    /// The calling thread's part of that.
+    /// The calling thread's part of that, without its waiting for the GPU and for the threads of the statics.
     pub cpu_ms: Spread,
     /// Of the step alone, without queries or saves. Null where no timestamps came back.
     pub gpu_ms: Option<Vec<StageTime>>,
@@ -75,7 +80,11 @@ impl Case {
     /// Waits for each step, so that its time stands alone.
     pub fn measure(&self, gpu: &Gpu, timing: Timing) -> Result<Measurement> {
         let scene = self.source.name.display().to_string();
+        let started = Instant::now();
         let mut stage = Stage::new(&self.source, gpu)?;
+        stage.world.flush();
+        gpu.device().poll(riprap::wgpu::PollType::wait_indefinitely()).map_err(|_| riprap::Error::DeviceLost)?;
+        let (load_ms, mut first_break) = (started.elapsed().as_secs_f64() * 1e3, None);
         stage.world.set_timing(timing);
         let bar = output::progress(&scene, u64::from(self.warmup) + u64::from(self.steps));
         let (mut walls, mut cpus, mut samples) = (Vec::new(), Vec::new(), Vec::new());
@@ -85,10 +94,12 @@ impl Case {
             stage.step_blocking()?;
             let submitted = started.elapsed();
             stage.world.finish_blocking()?;
-            stage.poll()?;
+            let events = stage.poll()?;
             if step >= self.warmup {
                 walls.push(started.elapsed());
-                cpus.push(submitted);
+                cpus.push(submitted + stage.world.stats().report_time);
+                let breaks = events.iter().any(|event| matches!(event.kind, EventKind::BondBroken { .. }));
+                first_break = first_break.or(breaks.then_some(walls.len() as u64));
                 samples.push(stage.world.stats().clone());
             }
         }
@@ -98,6 +109,9 @@ impl Case {
         Ok(Measurement {
             scene,
             bodies: stage.world.body_count(),
+            elements: stage.world.element_count(),
+            load_ms,
+            first_break,
             awake_bodies: last.awake_bodies,
             pairs: last.pairs,
             contacts: last.contacts,

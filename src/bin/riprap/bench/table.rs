@@ -14,19 +14,28 @@ fn row(label: &str, time: Spread) -> String {
 
 pub fn rows(result: &Measurement) -> String {
     let title = format!(
-        "\n{}: {} bodies, {} awake, {} pairs, {} contacts in {} colours\n",
-        result.scene, result.bodies, result.awake_bodies, result.pairs, result.contacts, result.colours
+        "\n{}: {} bodies, {} elements, {} awake, {} pairs, {} contacts in {} colours\n",
+        result.scene,
+        result.bodies,
+        result.elements,
+        result.awake_bodies,
+        result.pairs,
+        result.contacts,
+        result.colours
     );
     let stages = result.gpu_ms.as_ref().map_or_else(
         || format!("  {:<26}{:>18}\n", "gpu", "unavailable"),
         |stages| stages.iter().map(|stage| row(&format!("gpu {}", stage.name), stage.ms)).collect(),
     );
     let totals = format!(
-        "  {} dispatches, {:.1} MiB, {} bytes a body, deepest overlap {:.1} mm\n",
+        "  {} dispatches, {:.1} MiB, {} bytes a body or element, deepest overlap {:.1} mm, loaded in {:.0} ms\n",
         result.most_dispatches,
         result.memory_bytes as f64 / f64::from(1 << 20),
-        result.memory_bytes / result.bodies.max(1) as u64,
-        result.deepest_overlap_mm
+        result.memory_bytes / result.bodies.max(result.elements).max(1) as u64,
+        result.deepest_overlap_mm,
+        result.load_ms
     );
-    [title, row("wall", result.wall_ms), row("cpu", result.cpu_ms), stages, totals].concat()
+    let first_break =
+        result.first_break.map_or(String::new(), |step| format!("  the first bond broke in step {step}\n"));
+    [title, row("wall", result.wall_ms), row("cpu", result.cpu_ms), stages, totals, first_break].concat()
 }

@@ -1,73 +1,108 @@
 //! Groups a world's colliders by mesh, for one instanced draw each. Poses never reach the host.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
+use bytemuck::{Pod, Zeroable};
 use riprap::{
     World,
     wgpu::{self, util::DeviceExt},
 };
 
-use super::meshes::{Mesh, MeshKey};
+use super::{
+    meshes::{Mesh, MeshKey},
+    overlay::{Markings, Tint, UNTINTED},
+};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Instance {
+    slot: u32,
+    tint: Tint,
+}
 
 struct Batch {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    slots: wgpu::Buffer,
+    instances: Range<u32>,
 }
 
 #[derive(Default)]
 pub struct Batches {
     batches: BTreeMap<MeshKey, Batch>,
+    instances: Option<wgpu::Buffer>,
+    marks: Option<(Batch, wgpu::Buffer)>,
     revision: Option<u64>,
     /// With the generation of the buffers that it binds.
     engine_group: Option<(u64, wgpu::BindGroup)>,
 }
 
+fn upload<T: Pod>(device: &wgpu::Device, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: bytemuck::cast_slice(items),
+        usage,
+    })
+}
+
+impl Batch {
+    fn new(device: &wgpu::Device, mesh: &Mesh, instances: Range<u32>) -> Self {
+        let vertices = upload(device, &mesh.vertices, wgpu::BufferUsages::VERTEX);
+        Self { vertices, indices: upload(device, &mesh.indices, wgpu::BufferUsages::INDEX), instances }
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass, instances: &wgpu::Buffer) {
+        if self.indices.size() > 0 && !self.instances.is_empty() {
+            pass.set_vertex_buffer(0, self.vertices.slice(..));
+            pass.set_vertex_buffer(1, instances.slice(..));
+            pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..(self.indices.size() / 4) as u32, 0, self.instances.clone());
+        }
+    }
+}
+
 impl Batches {
-    pub fn update(&mut self, world: &mut World) {
+    pub fn update(&mut self, world: &mut World, markings: &Markings, are_markings_new: bool) {
         let buffers = world.draw_buffers();
         let device = world.gpu().device();
         if self.engine_group.as_ref().is_none_or(|(generation, _)| *generation != buffers.generation) {
             self.engine_group = Some((buffers.generation, buffers.bind_group(device)));
         }
-        if self.revision.replace(world.collider_revision()) == Some(world.collider_revision()) {
+        if self.revision.replace(world.collider_revision()) == Some(world.collider_revision()) && !are_markings_new {
             return;
         }
 
         let mut groups = BTreeMap::new();
         for collider in world.all_colliders().filter(|collider| !collider.sensor) {
-            groups.entry(MeshKey::of(&collider)).or_insert((collider, Vec::new())).1.push(collider.handle.slot());
+            let slot = collider.handle.slot();
+            let instance = Instance { slot, tint: markings.tints.get(&slot).copied().unwrap_or(UNTINTED) };
+            groups.entry(MeshKey::of(&collider)).or_insert((collider, Vec::new())).1.push(instance);
         }
-        let upload = |contents: &[u8], usage| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
-        };
-        let mut old = std::mem::take(&mut self.batches);
-        for (key, (first, slots)) in groups {
-            let slots = upload(bytemuck::cast_slice(&slots), wgpu::BufferUsages::VERTEX);
+        let (mut old, mut all) = (std::mem::take(&mut self.batches), Vec::new());
+        for (key, (first, own)) in groups {
+            let instances = all.len() as u32..(all.len() + own.len()) as u32;
+            all.extend(own);
             let batch = match old.remove(&key) {
-                Some(batch) => Batch { slots, ..batch },
-                None => {
-                    let mesh = Mesh::of(key, &first);
-                    let vertices = upload(bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX);
-                    Batch {
-                        vertices,
-                        indices: upload(bytemuck::cast_slice(&mesh.indices), wgpu::BufferUsages::INDEX),
-                        slots,
-                    }
-                }
+                Some(batch) => Batch { instances, ..batch },
+                None => Batch::new(device, &Mesh::of(key, &first), instances),
             };
             self.batches.insert(key, batch);
         }
+        self.instances = Some(upload(device, &all, wgpu::BufferUsages::VERTEX));
+        self.marks = Some(&markings.marks).filter(|marks| !marks.is_empty()).map(|marks| {
+            (
+                Batch::new(device, &Mesh::cube(), 0..marks.len() as u32),
+                upload(device, marks, wgpu::BufferUsages::VERTEX),
+            )
+        });
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         pass.set_bind_group(1, self.engine_group.as_ref().map(|(_, group)| group), &[]);
-        let words = |buffer: &wgpu::Buffer| (buffer.size() / 4) as u32;
-        for batch in self.batches.values().filter(|batch| batch.indices.size() > 0) {
-            pass.set_vertex_buffer(0, batch.vertices.slice(..));
-            pass.set_vertex_buffer(1, batch.slots.slice(..));
-            pass.set_index_buffer(batch.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..words(&batch.indices), 0, 0..words(&batch.slots));
-        }
+        self.instances.iter().for_each(|instances| self.batches.values().for_each(|batch| batch.draw(pass, instances)));
+    }
+
+    /// After [`draw`](Self::draw), in the same pass.
+    pub fn draw_marks(&self, pass: &mut wgpu::RenderPass) {
+        self.marks.iter().for_each(|(batch, marks)| batch.draw(pass, marks));
     }
 }

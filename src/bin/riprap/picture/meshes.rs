@@ -108,7 +108,7 @@ impl Mesh {
         }
     }
 
-    fn cube() -> Self {
+    pub fn cube() -> Self {
         let mut mesh = Self::default();
         for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
             let right = Vec3::new(normal.z, normal.x, normal.y);

@@ -3,6 +3,7 @@
 mod batches;
 mod camera;
 mod meshes;
+mod overlay;
 mod pipelines;
 
 use bytemuck::{Pod, Zeroable};
@@ -12,8 +13,8 @@ use riprap::{
     wgpu,
 };
 
-pub use self::camera::Orbit;
-use self::{batches::Batches, pipelines::Pipelines};
+use self::{batches::Batches, overlay::Surveyor, pipelines::Pipelines};
+pub use self::{camera::Orbit, overlay::Overlay};
 
 /// The shader encodes sRGB itself, which is what egui and image files expect.
 const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -54,6 +55,9 @@ pub struct Shot {
     /// From the previous step's poses, at 0, to the current ones.
     pub blend: f32,
     pub tint_sleepers: bool,
+    pub overlay: Overlay,
+    /// The one whose rooms or light are shown.
+    pub storey: i32,
 }
 
 pub struct Painter {
@@ -61,6 +65,7 @@ pub struct Painter {
     quality: Quality,
     pipelines: Pipelines,
     batches: Batches,
+    surveyor: Surveyor,
     size: UVec2,
     picture: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
@@ -96,6 +101,7 @@ impl Painter {
             quality,
             pipelines: Pipelines::new(gpu, quality),
             batches: Batches::default(),
+            surveyor: Surveyor::default(),
             size: UVec2::ZERO,
             picture: unsized_texture.clone(),
             multisampled: None,
@@ -124,11 +130,18 @@ impl Painter {
 
     /// Call this before drawing another world.
     pub fn forget_world(&mut self) {
-        self.batches = Batches::default();
+        (self.batches, self.surveyor) = Default::default();
     }
 
-    pub fn draw(&mut self, world: &mut World, shot: &Shot) {
-        self.batches.update(world);
+    /// Whether the overlay is behind the world, and another picture would be better.
+    pub fn is_behind(&self) -> bool {
+        self.surveyor.is_busy()
+    }
+
+    /// With `wait`, the overlay is that of the world as it is now.
+    pub fn draw(&mut self, world: &mut World, shot: &Shot, wait: bool) -> riprap::Result<()> {
+        let are_markings_new = self.surveyor.update(world, shot.overlay, shot.storey, wait)?;
+        self.batches.update(world, &self.surveyor.markings, are_markings_new);
         let pipelines = &self.pipelines;
         self.gpu.queue().write_buffer(&pipelines.view, 0, bytemuck::bytes_of(&self.view_of(shot)));
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
@@ -156,10 +169,13 @@ impl Painter {
         pass.set_bind_group(0, &pipelines.view_group, &[]);
         pass.set_bind_group(2, &pipelines.shadow_group, &[]);
         self.batches.draw(&mut pass);
+        pass.set_pipeline(&pipelines.mark);
+        self.batches.draw_marks(&mut pass);
         pass.set_pipeline(&pipelines.sky);
         pass.draw(0..3, 0..1);
         drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
+        Ok(())
     }
 
     fn view_of(&self, shot: &Shot) -> View {

@@ -2,11 +2,12 @@
 
 use riprap::{DrawBuffers, Gpu, glam::UVec2, wgpu};
 
-use super::{COLOR_FORMAT, DEPTH_FORMAT, Quality, View, meshes::Vertex, texture};
+use super::{COLOR_FORMAT, DEPTH_FORMAT, Quality, View, batches::Instance, meshes::Vertex, overlay::Mark, texture};
 
 pub struct Pipelines {
     pub shadow: wgpu::RenderPipeline,
     pub surface: wgpu::RenderPipeline,
+    pub mark: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
     pub view: wgpu::Buffer,
     pub view_group: wgpu::BindGroup,
@@ -14,16 +15,27 @@ pub struct Pipelines {
     pub shadow_group: wgpu::BindGroup,
 }
 
+const MESH: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32],
+};
+
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(MESH),
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<u32>() as u64,
+        array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Uint32],
+        attributes: &wgpu::vertex_attr_array![4 => Uint32, 5 => Unorm8x4],
+    }),
+];
+
+const MARK_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(MESH),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Mark>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x3, 6 => Float32x3, 7 => Uint32, 8 => Unorm8x4],
     }),
 ];
 
@@ -133,6 +145,7 @@ impl Pipelines {
         Self {
             shadow: pipeline("shadow", 2, &VERTEX_BUFFERS, 1, wgpu::CompareFunction::Less),
             surface: pipeline("surface", 3, &VERTEX_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
+            mark: pipeline("mark", 2, &MARK_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
             sky: pipeline("sky", 1, &[], quality.samples, wgpu::CompareFunction::GreaterEqual),
             view,
             view_group,

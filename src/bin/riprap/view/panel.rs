@@ -1,9 +1,14 @@
 //! The side panel: scene picker, transport, counts and times.
 
+use clap::ValueEnum;
 use eframe::egui;
 use riprap::Stats;
 
-use super::viewer::{Action, Viewer};
+use super::{
+    tools::Tool,
+    viewer::{Action, Viewer},
+};
+use crate::picture::Overlay;
 
 pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
     let contents = |ui: &mut egui::Ui| {
@@ -11,6 +16,8 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
         let opened = scene_picker(ui, viewer);
         let pressed = ui.horizontal(|ui| transport(ui, viewer.paused)).inner;
         ui.checkbox(&mut viewer.shot.tint_sleepers, "Tint sleeping bodies");
+        ui.separator();
+        tools(ui, viewer);
         if let Some(error) = &viewer.error {
             ui.colored_label(ui.visuals().error_fg_color, error);
         }
@@ -19,7 +26,7 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
         ui.separator();
         stage_times(ui, viewer.stage.world.stats());
         ui.separator();
-        ui.label("Click: throw a ball\nDrag: orbit\nRight drag or shift drag: pan\nScroll: zoom");
+        ui.label("Drag: orbit\nRight drag or shift drag: pan\nScroll: zoom");
         ui.label("Space: pause   N: step   R: reset");
         ui.separator();
         ui.weak(viewer.stage.world.gpu().description());
@@ -51,6 +58,28 @@ fn transport(ui: &mut egui::Ui, paused: bool) -> Option<Action> {
     pressed
 }
 
+fn tools(ui: &mut egui::Ui, viewer: &mut Viewer) {
+    ui.horizontal_wrapped(|ui| {
+        Tool::ALL.into_iter().for_each(|(tool, label, _)| _ = ui.selectable_value(&mut viewer.tool, tool, label));
+    });
+    Tool::ALL.into_iter().filter(|&(tool, ..)| tool == viewer.tool).for_each(|(.., hint)| _ = ui.weak(hint));
+    let described = |overlay: &Overlay| Some((*overlay, overlay.to_possible_value()?));
+    let overlays = Vec::from_iter(Overlay::value_variants().iter().filter_map(described));
+    ui.horizontal_wrapped(|ui| {
+        overlays
+            .iter()
+            .for_each(|(overlay, value)| _ = ui.selectable_value(&mut viewer.shot.overlay, *overlay, value.get_name()));
+    });
+    let chosen = overlays.iter().filter(|(overlay, _)| *overlay == viewer.shot.overlay);
+    chosen.filter_map(|(_, value)| value.get_help()).for_each(|help| _ = ui.weak(help.to_string()));
+    if matches!(viewer.shot.overlay, Overlay::Rooms | Overlay::Light) {
+        ui.add(egui::DragValue::new(&mut viewer.shot.storey).prefix("Storey ").speed(0.05));
+    }
+    if !viewer.notice.is_empty() {
+        ui.strong(&viewer.notice);
+    }
+}
+
 fn counts(ui: &mut egui::Ui, viewer: &Viewer) {
     let world = &viewer.stage.world;
     let stats = world.stats();
@@ -58,6 +87,7 @@ fn counts(ui: &mut egui::Ui, viewer: &Viewer) {
     let rows = [
         ("Step", world.step_count().to_string()),
         ("Bodies", world.body_count().to_string()),
+        ("Elements", world.element_count().to_string()),
         ("Awake", stats.awake_bodies.to_string()),
         ("Contacts", format!("{} ({} awake)", stats.contacts, stats.awake_contacts)),
         ("Dispatches", stats.dispatches.to_string()),

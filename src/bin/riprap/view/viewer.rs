@@ -3,19 +3,17 @@
 use std::{path::Path, time::Instant};
 
 use eframe::{egui, egui_wgpu::RenderState};
-use riprap::{BodyDef, Gpu, Result, Shape, Timing, glam::Vec3, scene::Scene};
+use riprap::{Gpu, Result, Timing, glam::Vec3, scene::Scene};
 
-use super::{panel, viewport::Viewport};
+use super::{panel, tools::Tool, viewport::Viewport};
 use crate::{
-    picture::{Orbit, Shot},
+    output,
+    picture::{Orbit, Overlay, Shot},
     stage::{Source, Stage},
 };
 
-/// Thrown balls take ids from here down, far from any that a scene is likely to use.
-const FIRST_BALL_ID: u64 = i64::MAX as u64;
-/// A ball's radius as a share of the camera's distance, and the time that it takes to cover that, in s.
-const BALL_SHARE: f32 = 0.022;
-const FLIGHT_TIME: f32 = 0.6;
+/// What the tools make takes ids from here down, far from any that a scene is likely to use.
+const FIRST_ID: u64 = i64::MAX as u64;
 
 pub enum Action {
     TogglePause,
@@ -23,7 +21,7 @@ pub enum Action {
     Reset,
     Open(usize),
     /// Along this ray from the eye.
-    Throw(Vec3),
+    Click(Vec3),
 }
 
 pub struct Viewer {
@@ -33,6 +31,9 @@ pub struct Viewer {
     pub stage: Stage,
     pub shot: Shot,
     pub paused: bool,
+    pub tool: Tool,
+    /// What the last click or the last warning had to say.
+    pub notice: String,
     pub error: Option<String>,
     /// Smoothed, in s.
     pub frame_time: f32,
@@ -40,7 +41,7 @@ pub struct Viewer {
     pub pace: f32,
     viewport: Viewport,
     last_frame: Instant,
-    next_ball_id: u64,
+    next_id: u64,
 }
 
 fn timed_stage(source: &Source, gpu: &Gpu) -> Result<Stage> {
@@ -56,7 +57,13 @@ impl Viewer {
             Scene::built_in_names().map(|name| Source::open(Some(Path::new(name)))).collect::<Result<Vec<_>>>()?;
         let current = sources.iter().position(|known| known.name == source.name).unwrap_or(sources.len());
         let stage = timed_stage(&source, &gpu)?;
-        let shot = Shot { orbit: Orbit::framing(&source.scene), blend: 1.0, tint_sleepers: false };
+        let shot = Shot {
+            orbit: Orbit::framing(&source.scene),
+            blend: 1.0,
+            tint_sleepers: false,
+            overlay: Overlay::Materials,
+            storey: 0,
+        };
         if current == sources.len() {
             sources.push(source);
         }
@@ -68,11 +75,13 @@ impl Viewer {
             stage,
             shot,
             paused,
+            tool: Tool::Throw,
+            notice: String::new(),
             error: None,
             frame_time: 0.0,
             pace: 1.0,
             last_frame: Instant::now(),
-            next_ball_id: FIRST_BALL_ID,
+            next_id: FIRST_ID,
         })
     }
 
@@ -89,7 +98,13 @@ impl Viewer {
                 self.load(index)?;
                 self.shot.orbit = Orbit::framing(&self.sources[index].scene);
             }
-            Action::Throw(ray) => self.throw(ray.normalize())?,
+            Action::Click(ray) => {
+                self.next_id -= 1;
+                self.notice = match self.tool.apply(&mut self.stage.world, &self.shot.orbit, ray, self.next_id) {
+                    Err(error) if error.is_bad_input() => error.to_string(),
+                    outcome => outcome?,
+                };
+            }
         }
         Ok(())
     }
@@ -98,20 +113,9 @@ impl Viewer {
         self.stage = timed_stage(&self.sources[index], &self.gpu)?;
         self.viewport.painter.forget_world();
         self.current = index;
-        self.error = None;
+        (self.error, self.notice) = Default::default();
         self.last_frame = Instant::now();
         Ok(())
-    }
-
-    /// Aims high by as much as gravity will pull the ball down on its way.
-    fn throw(&mut self, direction: Vec3) -> Result<()> {
-        let orbit = &self.shot.orbit;
-        let radius = BALL_SHARE * orbit.distance;
-        let lift = -self.stage.world.settings().gravity * FLIGHT_TIME / 2.0;
-        let velocity = (direction * orbit.distance / FLIGHT_TIME + lift).clamp_length_max(400.0);
-        let ball = BodyDef::new(self.next_ball_id, Shape::sphere(radius)).made_of("steel");
-        self.next_ball_id -= 1;
-        self.stage.world.spawn(ball.at(orbit.eye() + 4.0 * radius * direction).moving(velocity)).map(drop)
     }
 
     fn advance(&mut self) -> Result<()> {
@@ -122,7 +126,8 @@ impl Viewer {
             self.pace += (simulated - self.pace * elapsed) / elapsed.max(0.5);
         }
         self.shot.blend = if self.paused { 1.0 } else { self.stage.world.interpolation() };
-        self.stage.poll().map(drop)
+        self.stage.poll()?.iter().filter_map(output::warning).for_each(|warning| self.notice = warning);
+        Ok(())
     }
 }
 
@@ -139,14 +144,13 @@ impl eframe::App for Viewer {
         let mut outcome = typed.or(pressed).map_or(Ok(()), |action| self.act(action)).and_then(|()| self.advance());
         let central =
             egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.stage.world, &mut self.shot));
-        if let Some(action) = central.inner {
-            outcome = outcome.and(self.act(action));
-        }
+        let was_clicked = matches!(central.inner, Ok(Some(_)));
+        outcome = outcome.and(central.inner.and_then(|clicked| clicked.map_or(Ok(()), |action| self.act(action))));
         if let Err(error) = outcome {
             self.error = Some(error.to_string());
             self.paused = true;
         }
-        if !self.paused {
+        if !self.paused || was_clicked || self.viewport.painter.is_behind() {
             ui.ctx().request_repaint();
         }
     }

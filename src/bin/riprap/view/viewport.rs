@@ -31,7 +31,7 @@ impl Viewport {
         Self { painter, state, texture }
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui, world: &mut World, shot: &mut Shot) -> Option<Action> {
+    pub fn show(&mut self, ui: &mut egui::Ui, world: &mut World, shot: &mut Shot) -> riprap::Result<Option<Action>> {
         let (area, mouse) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
         let size = to_glam(area.size()).max(Vec2::ONE);
         let orbit = &mut shot.orbit;
@@ -54,12 +54,14 @@ impl Viewport {
                 self.texture,
             );
         }
-        self.painter.draw(world, shot);
+        self.painter.draw(world, shot, false)?;
         let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         ui.painter().image(self.texture, area, whole, egui::Color32::WHITE);
 
-        let clicked = mouse.interact_pointer_pos().filter(|_| mouse.clicked())?;
-        let across = to_glam(clicked - area.center()) / size * Vec2::new(2.0, -2.0);
-        Some(Action::Throw(shot.orbit.rays(size.x / size.y) * across.extend(1.0)))
+        let ray = |clicked: egui::Pos2| {
+            let across = to_glam(clicked - area.center()) / size * Vec2::new(2.0, -2.0);
+            Action::Click((shot.orbit.rays(size.x / size.y) * across.extend(1.0)).normalize())
+        };
+        Ok(mouse.interact_pointer_pos().filter(|_| mouse.clicked()).map(ray))
     }
 }

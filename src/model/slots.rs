@@ -1,10 +1,10 @@
-//! Hands out GPU slots. Slot 0 is never used, so that zeroed memory means "none".
+//! Hands out slots, on the GPU or in a graph. Slot 0 is never used, so that zeroed memory means "none".
 
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::handle::Key;
+use super::handle::Key;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Entry<T> {
@@ -67,6 +67,16 @@ impl<T> Slots<T> {
     pub fn remove(&mut self, slot: u32, reusable_from: u64) {
         self.entries[slot as usize - 1].alive = false;
         self.retiring.push((reusable_from, slot));
+    }
+
+    /// For a slot that nothing in flight can name without its key.
+    pub fn remove_now(&mut self, slot: u32) {
+        self.entries[slot as usize - 1].alive = false;
+        self.free.push(slot);
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.entries.reserve(more.saturating_sub(self.free.len()));
     }
 
     pub fn postpone(&mut self, steps: u64) {

@@ -1,0 +1,36 @@
+//! What an object can take, and what it has taken.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{breaking::Fracture, material::Material};
+
+/// A blow of less than this share of what would break a thing leaves no mark.
+pub const RESISTED_SHARE: f32 = 0.1;
+
+/// Of a body or an element.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Condition {
+    /// The name of its part list.
+    pub parts: Option<Arc<str>>,
+    pub is_immune: bool,
+    /// The damage so far, in J.
+    pub wear: f32,
+}
+
+impl Condition {
+    pub fn new(parts: &Option<Arc<str>>, is_immune: bool) -> Self {
+        Self { parts: parts.clone(), is_immune, wear: 0.0 }
+    }
+
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// How a part of the object breaks that is made of this material, if it does.
+    pub fn fracture(&self, material: &Material) -> Option<Fracture> {
+        material.fracture.or(self.parts.as_ref().map(|_| Fracture::default())).filter(|_| !self.is_immune)
+    }
+}

@@ -1,0 +1,5 @@
+//! How objects come apart: damage, part lists and shattering.
+
+pub mod damage;
+pub mod parts;
+pub mod shatter;

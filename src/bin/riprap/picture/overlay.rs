@@ -1,0 +1,187 @@
+//! Shows what a structure carries, and its rooms and light.
+
+use std::collections::HashMap;
+
+use bytemuck::{Pod, Zeroable};
+use riprap::{
+    BondState, ElementInfo, Light, Pending, Result, Storey, Tile, TileKind, Tiles, World,
+    glam::{IVec2, Quat, Vec3},
+};
+
+/// Elements are drawn at this share of their size, so that the bonds show between them.
+const SHRUNK: u8 = 150;
+/// How high above its storey's base a tile is marked, as a share of the storey's height.
+const MARK_HEIGHT: f32 = 0.11;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Overlay {
+    /// Each thing's own colour
+    #[default]
+    Materials,
+    /// Each element by its worst bond: blue without load, red at its strength
+    Load,
+    /// Each bond, in the same colours
+    Bonds,
+    /// One storey's rooms: warm indoors, blue outdoors
+    Rooms,
+    /// One storey's tiles: lit, in soft darkness or in hard darkness
+    Light,
+}
+
+/// A colour in sRGB, which black leaves as it is, and a size out of 255.
+pub type Tint = [u8; 4];
+pub const UNTINTED: Tint = [0, 0, 0, u8::MAX];
+
+/// A box in a collider's frame: `Mark` in `shaders/viewer/scene.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Mark {
+    rotation: [f32; 4],
+    position: Vec3,
+    half_extents: Vec3,
+    slot: u32,
+    tint: Tint,
+}
+
+#[derive(Default)]
+pub struct Markings {
+    /// By collider slot.
+    pub tints: HashMap<u32, Tint>,
+    pub marks: Vec<Mark>,
+}
+
+/// Keeps the markings up to date, without waiting for the statics.
+#[derive(Default)]
+pub struct Surveyor {
+    pub markings: Markings,
+    /// What they were made for: the overlay, the storey, the step and the world's revision.
+    subject: Option<(Overlay, i32, u64, u64)>,
+    bonds: Option<Pending<Result<Vec<BondState>>>>,
+}
+
+fn heat(share: f32) -> Tint {
+    let stops = [[50, 100, 210], [60, 190, 190], [110, 205, 80], [250, 205, 50], [230, 45, 35]];
+    let place = 4.0 * share.clamp(0.0, 0.9999);
+    let [low, high] = [0, 1].map(|next| Vec3::from(stops[place as usize + next].map(|channel: u8| f32::from(channel))));
+    low.lerp(high, place.fract()).extend(255.0).as_u8vec4().into()
+}
+
+impl Mark {
+    /// Takes the box in the structure's frame.
+    fn on(element: &ElementInfo, position: Vec3, rotation: Quat, half_extents: Vec3, tint: Tint) -> Self {
+        let inverse = element.rotation.inverse();
+        let (position, rotation) = (inverse * (position - element.centre), (inverse * rotation).into());
+        Self { rotation, position, half_extents, slot: element.collider.slot(), tint }
+    }
+}
+
+impl Markings {
+    fn of_bonds(world: &World, bonds: &[BondState], overlay: Overlay) -> Self {
+        let (mut worst, mut markings) = (HashMap::<u32, f32>::new(), Self::default());
+        for bond in bonds {
+            let [Some(first), Some(second)] = bond.ids.map(|id| world.element(id)) else { continue };
+            for end in [&first, &second].into_iter().filter(|end| !end.anchored) {
+                worst.entry(end.collider.slot()).and_modify(|own| *own = own.max(bond.share)).or_insert(bond.share);
+            }
+            if overlay == Overlay::Bonds && first.body == second.body {
+                let along =
+                    |end: &ElementInfo| (end.rotation.inverse() * bond.rotation * Vec3::X).abs().dot(end.half_extents);
+                let half = Vec3::new(0.45 * along(&first).min(along(&second)), 0.25 * bond.size.x, 0.25 * bond.size.y);
+                let holder = if first.open == Some(true) { &second } else { &first };
+                markings.marks.push(Mark::on(holder, bond.position, bond.rotation, half, heat(bond.share)));
+            }
+        }
+        let tint = |share| if overlay == Overlay::Load { heat(share) } else { [0, 0, 0, SHRUNK] };
+        markings.tints.extend(worst.into_iter().map(|(slot, share)| (slot, tint(share))));
+        markings
+    }
+
+    /// Whatever is above the storey's middle is hidden.
+    fn of_storeys(world: &World, level: i32, overlay: Overlay) -> Result<Self> {
+        let (mut markings, mut holders) = (Self::default(), HashMap::new());
+        for element in world.all_colliders().filter_map(|collider| world.element(collider.id)) {
+            let Some(structure) = world.structure(element.structure).filter(|own| own.body == element.body) else {
+                continue;
+            };
+            let height = structure.tiles.unwrap_or_default().storey_height;
+            if element.centre.y - element.half_extents.y > (level as f32 + 0.5) * height {
+                markings.tints.insert(element.collider.slot(), [0; 4]);
+            }
+            if element.open != Some(true) {
+                holders.entry(structure.id).or_insert((element, structure.tiles.unwrap_or_default()));
+            }
+        }
+        for (structure, (holder, tiles)) in holders {
+            let storeys = world.storeys(structure)?;
+            storeys
+                .iter()
+                .filter(|storey| storey.level == level)
+                .for_each(|storey| markings.add_tiles(storey, tiles, &holder, overlay));
+        }
+        Ok(markings)
+    }
+
+    fn add_tiles(&mut self, storey: &Storey, tiles: Tiles, holder: &ElementInfo, overlay: Overlay) {
+        for (index, tile) in (0..).zip(&storey.tiles) {
+            let at =
+                (storey.first + IVec2::new(index % storey.width as i32, index / storey.width as i32)).as_vec2() + 0.5;
+            let position = Vec3::new(
+                at.x * tiles.size,
+                (storey.level as f32 + MARK_HEIGHT) * tiles.storey_height,
+                at.y * tiles.size,
+            );
+            let half = tiles.size * Vec3::new(0.46, 0.01, 0.46);
+            let tint = tile_tint(storey, tile, overlay);
+            self.marks.extend(tint.map(|tint| Mark::on(holder, position, Quat::IDENTITY, half, tint)));
+        }
+    }
+}
+
+fn tile_tint(storey: &Storey, tile: &Tile, overlay: Overlay) -> Option<Tint> {
+    if overlay == Overlay::Rooms {
+        let (room, shade) = tile.room.map(|room| (storey.rooms[room as usize], (room * 53 % 120) as u8))?;
+        return Some(if room.indoors { [240, 95 + shade, 70, 255] } else { [70, 110 + shade, 235, 255] });
+    }
+    match tile.light {
+        _ if tile.kind == TileKind::Wall || (tile.room.is_none() && !tile.roofed) => None,
+        Light::Lit => Some([255, 235, 130, 255]),
+        Light::SoftDarkness => Some([125, 120, 150, 255]),
+        Light::HardDarkness => Some([22, 22, 45, 255]),
+    }
+}
+
+impl Surveyor {
+    pub fn is_busy(&self) -> bool {
+        self.bonds.is_some()
+    }
+
+    /// Says whether the markings have changed. With `wait`, they are those of the world as it is now.
+    pub fn update(&mut self, world: &mut World, overlay: Overlay, level: i32, wait: bool) -> Result<bool> {
+        let step = if overlay == Overlay::Materials { 0 } else { world.step_count() };
+        let subject = Some((overlay, level, step, world.collider_revision()));
+        let is_stale = self.subject != subject;
+        self.markings = match overlay {
+            Overlay::Load | Overlay::Bonds => {
+                if is_stale && !self.is_busy() {
+                    (self.bonds, self.subject) = (Some(world.read_bonds(None)?), subject);
+                }
+                let Some(pending) = &self.bonds else { return Ok(false) };
+                let Some(bonds) = (if wait { Some(world.wait_blocking(pending)?) } else { pending.take() }) else {
+                    return Ok(false);
+                };
+                self.bonds = None;
+                Markings::of_bonds(world, &bonds?, overlay)
+            }
+            _ if !is_stale => return Ok(false),
+            _ => {
+                (self.bonds, self.subject) = (None, subject);
+                if overlay == Overlay::Materials {
+                    Markings::default()
+                } else {
+                    Markings::of_storeys(world, level, overlay)?
+                }
+            }
+        };
+        Ok(true)
+    }
+}

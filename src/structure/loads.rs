@@ -1,0 +1,132 @@
+//! Sums what presses on each element, and notices when an island needs a new solve.
+
+use glam::{DVec3, I64Vec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Element, Graph, statics::Wrench};
+
+/// Sums are in integers, so that the order of the reports does not matter.
+pub const UNITS_PER_NEWTON: f64 = 1000.0;
+
+/// In the structure's axes, about the middle of the element's bounding box.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Burden {
+    /// How many contacts and joints make up `sum`.
+    sources: i32,
+    sum: [I64Vec3; 2],
+    /// The greatest `sum` since the last solve began.
+    peak: Wrench,
+    /// The host's own, in world axes.
+    applied: Vec3,
+}
+
+fn to_units(vector: Vec3) -> I64Vec3 {
+    (vector.as_dvec3() * UNITS_PER_NEWTON).as_i64vec3()
+}
+
+impl Burden {
+    fn now(&self) -> Wrench {
+        let [force, torque] = self.sum.map(|units| units.as_dvec3() / UNITS_PER_NEWTON);
+        Wrench { force, torque }
+    }
+}
+
+impl Element {
+    /// The force, in N, that would do about as much as a load.
+    fn measure(&self, load: Wrench) -> f64 {
+        load.force.length() + load.torque.length() / f64::from(self.solid.half.length())
+    }
+}
+
+impl Graph {
+    /// Call [`note_peak`](Self::note_peak) once all of a step's changes are in.
+    pub fn change_load(&mut self, slot: u32, [force, torque]: [Vec3; 2], sources: i32) {
+        let element = &mut self.elements[slot];
+        let burden = element.burden.get_or_insert_default();
+        burden.sources += sources;
+        burden.sum = [burden.sum[0].wrapping_add(to_units(force)), burden.sum[1].wrapping_add(to_units(torque))];
+        let size = element.measure(Wrench { force: force.as_dvec3(), torque: torque.as_dvec3() });
+        self.drift(slot, size);
+    }
+
+    pub fn note_peak(&mut self, slot: u32, step: u64) {
+        let element = &mut self.elements[slot];
+        let Some(mut burden) = element.burden.take() else { return };
+        if burden.sources == 0 {
+            // The changes were rounded, so they need not cancel.
+            burden.sum = Default::default();
+        }
+        let listens = element.island != 0 && step >= self.islands[element.island].deaf_until;
+        if listens && element.measure(burden.now()) > element.measure(burden.peak) {
+            burden.peak = burden.now();
+        }
+        element.burden = Some(burden);
+    }
+
+    /// Replaces the host's own force on an element.
+    pub fn apply_load(&mut self, slot: u32, force: Vec3) {
+        let old = std::mem::replace(&mut self.elements[slot].burden.get_or_insert_default().applied, force);
+        self.drift(slot, old.distance(force).into());
+    }
+
+    fn drift(&mut self, element: u32, newtons: f64) {
+        if let slot @ 1.. = self.elements[element].island {
+            let island = &mut self.islands[slot];
+            let was_due = island.drift > island.slack;
+            (island.drift, island.reading) = (island.drift.saturating_add((newtons * UNITS_PER_NEWTON) as u64), None);
+            if island.drift > island.slack && (!was_due || !island.is_solving) {
+                self.waiting.insert(slot);
+            }
+        }
+    }
+
+    /// For when the GPU's contacts are lost, and the next step will report every load afresh.
+    pub fn forget_loads(&mut self) {
+        for slot in
+            Vec::from_iter(self.elements.iter().filter(|(_, own)| own.burden.is_some()).map(|(key, _)| key.slot))
+        {
+            let burden = self.elements[slot].burden.get_or_insert_default();
+            (burden.sources, burden.sum) = Default::default();
+        }
+    }
+
+    /// What acted on an island before `step` acted on another body, or has been undone.
+    pub fn deafen(&mut self, island: u32, step: u64) {
+        self.islands[island].deaf_until = step;
+        self.islands[island].recoils.clear();
+        self.forget_peaks(island);
+    }
+
+    /// Returns how far the loads are below the peaks, in N.
+    pub(super) fn forget_peaks(&mut self, island: u32) -> f64 {
+        let mut fallen = 0.0;
+        for &member in &self.islands[island].members {
+            let element = &mut self.elements[member];
+            if let Some(mut burden) = element.burden.take() {
+                let peak = std::mem::take(&mut burden.peak);
+                fallen += (element.measure(peak) - element.measure(burden.now())).max(0.0);
+                element.burden = Some(burden).filter(|burden| burden.sources != 0 || burden.applied != Vec3::ZERO);
+            }
+        }
+        fallen
+    }
+
+    /// By place in the island, and about each element's centre of mass.
+    pub(super) fn loads_on(&self, island: u32, with_peaks: bool) -> Vec<(u32, Wrench)> {
+        let island = &self.islands[island];
+        let load = |(place, &member): (u32, &u32)| {
+            let element = &self.elements[member];
+            let burden = element.burden.as_ref()?;
+            let is_past = with_peaks && element.measure(burden.peak) > element.measure(burden.now());
+            let touching = if is_past { burden.peak } else { burden.now() };
+            let applied = match island.is_loose {
+                true => DVec3::ZERO,
+                false => (self.structures[element.structure].rotation.inverse() * burden.applied).as_dvec3(),
+            };
+            let load =
+                touching.at_arm((element.solid.centre - element.node.centre).as_dvec3()) + Wrench::of_force(applied);
+            (load != Wrench::ZERO).then_some((place, load))
+        };
+        (0..).zip(&island.members).filter_map(load).collect()
+    }
+}

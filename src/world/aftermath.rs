@@ -1,0 +1,74 @@
+//! What the host does about a step. It waits for a fixed later step, however early the reports came,
+//! so that the timing of read-backs never reaches a result.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use crate::model::{event::EventKind, handle::Key};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Aftermath {
+    pub due: u64,
+    pub left_world: Vec<Key>,
+    pub broken_joints: Vec<Key>,
+    /// Colliders, each with the energy of a blow.
+    pub damage: Vec<(Key, f32)>,
+    pub torn: Vec<Torn>,
+    /// In no fixed order.
+    pub loads: Vec<LoadChange>,
+    /// By body slot, the velocities before a blow.
+    pub struck: BTreeMap<u32, [Vec3; 2]>,
+}
+
+/// See `NOTICE_TORN`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Torn {
+    pub collider: Key,
+    pub striker: Key,
+    pub impulse: Vec3,
+}
+
+/// See `NOTICE_LOAD`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LoadChange {
+    pub collider: Key,
+    pub striker: u32,
+    pub sources: i32,
+    pub change: [Vec3; 2],
+}
+
+impl Aftermath {
+    pub fn is_empty(&self) -> bool {
+        let Self { left_world, broken_joints, damage, torn, loads, .. } = self;
+        left_world.len() + broken_joints.len() + damage.len() + torn.len() + loads.len() == 0
+    }
+}
+
+impl World {
+    /// All that the host does before the next step.
+    pub(super) fn prepare_step(&mut self) {
+        let step = self.ledger.step + 1;
+        while let Some(aftermath) = self.ledger.aftermaths.pop_front_if(|aftermath| aftermath.due <= step) {
+            for &joint in &aftermath.broken_joints {
+                if self.ledger.registry.joints.contains(joint) {
+                    self.undo_joint(joint.slot);
+                }
+            }
+            for &body in &aftermath.left_world {
+                if self.ledger.registry.bodies.contains(body) {
+                    self.forget(body.slot, |id| EventKind::LeftWorld { id });
+                }
+            }
+            self.bear_loads(&aftermath);
+            self.free_torn(&aftermath);
+            self.take_damage(&aftermath);
+        }
+        self.run_statics();
+        self.break_crumbling();
+        self.restore_friction();
+    }
+}
