@@ -34,8 +34,8 @@ fn load(slot: u32) -> Link {
     let offset = joint.offset + (moved_b - moved_a);
     // Both bodies are pushed at b's anchor, which keeps angular momentum when the anchors are apart.
     return Link(
-        side::load(Anchor(arm_a + offset, joint.a.solved), 1.0),
-        side::load(Anchor(arm_b, joint.b.solved), 1.0),
+        side::load(Anchor(arm_a + offset, joint.a.solved), 1.0, false),
+        side::load(Anchor(arm_b, joint.b.solved), 1.0, false),
         math::compose(turn_a, joint.a.world_frame),
         math::compose(turn_b, joint.b.world_frame),
         offset,

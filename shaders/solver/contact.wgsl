@@ -24,6 +24,8 @@ const TILT_PER_LOAD = 1.5;
 const MOST_TILT_LOAD = 100.0;
 // A contact that closes faster than this, in m/s, is stiffer in proportion, so that it gives no deeper.
 const SOFT_SPEED = 1.0;
+// A hub that parts faster than this, in m/s, is not just trembling.
+const RELEASE_SPEED = 0.1;
 const POINT_ITERATIONS = 4;
 
 struct Patch {
@@ -52,8 +54,8 @@ fn solve(sweep: u32, place: u32) {
     let response = tile.response[lane];
     let scales = unpack2x16float(response.scales);
     let grip = unpack2x16float(select(response.grip, 0u, response.yield_impulse < 0.0));
-    var a = side::load(tile.a[lane], scales.x);
-    var b = side::load(tile.b[lane], scales.y);
+    var a = side::load(tile.a[lane], scales.x, response.compliance < 0.0);
+    var b = side::load(tile.b[lane], scales.y, response.compliance < 0.0);
     if a.inverse_mass + b.inverse_mass == 0.0 {
         return;
     }
@@ -80,7 +82,7 @@ fn solve(sweep: u32, place: u32) {
         if sweep == SWEEP_PUSH {
             goal.slack += max(min(gaps, vec4f()) * params.push_rate, vec4f(-push_limit(a, b, area.axes[2])));
             goal.tilt = 1.0 / (1.0 + TILT_PER_LOAD * clamp(-math::least(tile.gaps[lane]) / params.resting_depth, 0.0, MOST_TILT_LOAD));
-            goal.compliance = select(vec4f(response.compliance), vec4f(), gaps > vec4f());
+            goal.compliance = select(vec4f(abs(response.compliance)), vec4f(), gaps > vec4f());
         } else {
             // Braking harder now would take speed from an impact that belongs to the next substep.
             goal.most = select(goal.most, previous, gaps > vec4f(MET));
@@ -152,6 +154,9 @@ fn solve_points(a: ptr<function, Side>, b: ptr<function, Side>, area: Patch, pre
     let coupling = jacobian * (mobility(*a, area.axes) + mobility(*b, area.axes)) * transpose(jacobian) + springs;
     let masses = 1.0 / vec4f(coupling[0].x, coupling[1].y, coupling[2].z, coupling[3].w);
     var errors = prepare::along_normal(area.points, parting, (b.angular - a.angular) * area.axes) + goal.slack + springs * previous;
+    // Parts of a hub would let go as slowly as they took hold, and throw it off. They let go as the whole would.
+    let whole = a.inverse_mass / a.split + b.inverse_mass / b.split;
+    errors += max(errors - RELEASE_SPEED, vec4f()) * ((a.inverse_mass + b.inverse_mass) / whole - 1.0);
     // First the points that are about equally wrong move together, which solves a symmetric contact exactly.
     let may_act = ((previous > vec4f()) | (errors < vec4f())) & (goal.most > vec4f());
     let worst = math::least(select(vec4f(math::HUGE), errors, may_act));

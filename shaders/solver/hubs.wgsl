@@ -1,10 +1,13 @@
-// A hub has too many contacts to colour. Each of them gets an equal part of its mass and solves
+// A hub has too many contacts to colour. Each of them gets a part of its mass and solves
 // against its velocity from before the sweep; their changes are summed afterwards. The sums are in
 // fixed point, as a coarse and a fine word, so that their order does not matter.
 import package::state::solver::solver_bodies;
 import package::state::work;
 
-const HUB_WORDS = 12u;
+// The sums, then how many of its contacts are idle.
+const HUB_WORDS = 13u;
+// A contact that is not expected to push gets a part this many times smaller than one that is.
+const IDLE_SMALLNESS = 64.0;
 // Units of the coarse word per m/s or rad/s.
 const COARSE_UNITS = 1024.0;
 
@@ -14,6 +17,18 @@ fn enrol() -> u32 {
         work::put(work::HUBS, first + word, 0u);
     }
     return first;
+}
+
+fn count_idle(body: u32) {
+    if solver_bodies[body].split > 1.0 {
+        atomicAdd(&work::work.words[work::address(work::HUBS, solver_bodies[body].hub + 12u)], 1u);
+    }
+}
+
+// The hub's mass over that of one constraint's part.
+fn split_for(body: u32, is_idle: bool) -> f32 {
+    let idle = f32(work::item(work::HUBS, solver_bodies[body].hub + 12u));
+    return max(solver_bodies[body].split - idle + idle / IDLE_SMALLNESS, 1.001) * select(1.0, IDLE_SMALLNESS, is_idle);
 }
 
 // As fine as lets every contact add half a coarse unit without overflow.
@@ -42,8 +57,8 @@ fn add_vector(first: u32, change: vec3f, split: f32) {
 // Takes the change in velocity of one part of the hub.
 fn add_change(body: u32, split: f32, linear: vec3f, angular: vec3f) {
     let first = solver_bodies[body].hub;
-    add_vector(first, linear / split, split);
-    add_vector(first + 6u, angular / split, split);
+    add_vector(first, linear / split, solver_bodies[body].split);
+    add_vector(first + 6u, angular / split, solver_bodies[body].split);
 }
 
 fn take_triple(first: u32) -> vec3f {

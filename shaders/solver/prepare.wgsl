@@ -103,7 +103,13 @@ fn prepare_contact(slot: u32, place: u32) {
     manifolds[slot].approach = -math::least(select(vec4f(), -closing, exists));
 
     let scales = unpack2x16float(manifold.scales);
-    let compliance = params.softness * dot(scales, vec2f(a.inverse_mass, b.inverse_mass));
+    var compliance = params.softness * dot(scales, vec2f(a.inverse_mass, b.inverse_mass));
+    let travel = (closing + max(pull, 0.0) * params.step_time) * params.step_time;
+    if compliance > 0.0 && math::sum(manifold.pushes) == 0.0 && all(gaps > travel) {
+        compliance = -compliance;
+        hubs::count_idle(a.anchor.body);
+        hubs::count_idle(b.anchor.body);
+    }
     let tile = &constraints[place / TILE_SIZE];
     let lane = place % TILE_SIZE;
     tile.frame[lane] = frame;

@@ -15,9 +15,12 @@ struct Side {
 }
 
 // `scale` is the share of the constraint's impulse that the body feels.
-fn load(anchor: Anchor, scale: f32) -> Side {
+fn load(anchor: Anchor, scale: f32, is_idle: bool) -> Side {
     let body = &solver_bodies[anchor.body];
-    let split = body.split;
+    var split = max(body.split, 1.0);
+    if split > 1.0 {
+        split = hubs::split_for(anchor.body, is_idle);
+    }
     let diagonal = body.inverse_inertia_diagonal;
     let xy = body.inverse_inertia_xy;
     let yz = body.inverse_inertia_yz;

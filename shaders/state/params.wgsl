@@ -40,8 +40,6 @@ struct Params {
     edited_collider: u32,
     edited_lower: vec3f,
     edited_upper: vec3f,
-    // A blow loads a structure as a force would that gave its impulse in this time, in s.
-    impact_time: f32,
     // Per list in the work arena: x is its first word, y its length in words.
     lists: array<vec4u, LIST_COUNT>,
 }

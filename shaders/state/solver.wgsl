@@ -6,7 +6,7 @@ struct SolverBody {
     linear: vec3f,
     inverse_mass: f32,
     angular: vec3f,
-    // Into how many equal parts a hub's mass is split; 1 for any other body.
+    // Among how many constraints a hub's mass is split; 1 for any other body.
     split: f32,
     // How far it has moved and turned in this step.
     shift: vec3f,
@@ -35,6 +35,7 @@ struct Anchor {
 struct Response {
     grip: u32,
     scales: u32,
+    // Negative for a contact that is not expected to push; see solver/hubs.
     compliance: f32,
     yield_impulse: f32,
 }

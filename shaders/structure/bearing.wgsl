@@ -8,6 +8,18 @@ import package::state::params::params;
 // A load is told again once it has changed by this share.
 const LOAD_TOLERANCE = 0.004;
 
+// In s, whatever the step rate.
+const IMPACT_TIME = 1.0 / 60.0;
+// What has come loose from a structure crumbles where it hits, which draws a blow out this many times.
+const CRUMBLING = 4.0;
+
+// A blow between two colliders counts as a force that gives its impulse in this time.
+fn blow_time(a: u32, b: u32) -> f32 {
+    let loose = colliders::COLLIDER_ELEMENT | colliders::COLLIDER_DYNAMIC;
+    let crumbles = (placements[a].flags & loose) == loose || (placements[b].flags & loose) == loose;
+    return max(params.step_time, IMPACT_TIME * select(1.0, CRUMBLING, crumbles));
+}
+
 // Into the axes of a collider's body, which are those of its structure.
 fn in_structure(collider: u32, vector: vec3f) -> vec3f {
     return math::rotate(colliders::colliders[collider].rotation, math::unrotate(placements[collider].rotation, vector));
@@ -28,7 +40,7 @@ fn lift(told: Borne) {
 }
 
 // Returns what the host has been told. `striker` is the other collider of a blow, or else 0.
-fn tell(told: Borne, wanted: Borne, striker: u32) -> Borne {
+fn tell(told: Borne, wanted: Borne, striker: u32, time: f32) -> Borne {
     let is_new = told.collider != wanted.collider;
     if is_new {
         lift(told);
@@ -43,9 +55,9 @@ fn tell(told: Borne, wanted: Borne, striker: u32) -> Borne {
     if !is_new && change <= LOAD_TOLERANCE * (length(old_force) * reach + length(old_torque)) {
         return told;
     }
-    // Short steps are smoothed, so that a blow is the same load at any step rate.
-    let force = mix(old_force, wanted.force, params.step_time / params.impact_time);
-    let torque = mix(old_torque, wanted.torque, params.step_time / params.impact_time);
+    // Smoothing makes a blow the same load at any step rate.
+    let force = mix(old_force, wanted.force, params.step_time / time);
+    let torque = mix(old_torque, wanted.torque, params.step_time / time);
     notices::post_vectors(notices::NOTICE_LOAD, wanted.collider, striker, i32(is_new), force - old_force, torque - old_torque);
     return Borne(force, wanted.collider, torque);
 }

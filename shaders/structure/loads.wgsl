@@ -53,13 +53,14 @@ fn report_contact(slot: u32, place: u32) {
     }
     let force = axes * vec3f(tile.friction[lane].xy / params.substep_time, impulse / params.step_time);
     let arm = pressure_arm(slot, pair, tile.pushes[lane]);
+    let time = bearing::blow_time(pair.a, pair.b);
     if torn != pair.a {
         let load = bearing::load_on(pair.a, -force, arm, vec3f());
-        borne[2u * slot] = bearing::tell(borne[2u * slot], load, select(0u, pair.b, is_blow));
+        borne[2u * slot] = bearing::tell(borne[2u * slot], load, select(0u, pair.b, is_blow), time);
     }
     if torn != pair.b {
         let load = bearing::load_on(pair.b, force, arm + (placements[pair.a].position - placements[pair.b].position), vec3f());
-        borne[2u * slot + 1u] = bearing::tell(borne[2u * slot + 1u], load, select(0u, pair.a, is_blow));
+        borne[2u * slot + 1u] = bearing::tell(borne[2u * slot + 1u], load, select(0u, pair.a, is_blow), time);
     }
 }
 
@@ -99,7 +100,7 @@ fn report_joint_loads(thread: Thread) {
 }
 
 fn tell_end(told: Borne, collider: u32, point: vec3f, force: vec3f, torque: vec3f) -> Borne {
-    return bearing::tell(told, bearing::load_on(collider, force, point - placements[collider].position, torque), 0u);
+    return bearing::tell(told, bearing::load_on(collider, force, point - placements[collider].position, torque), 0u, bearing::blow_time(collider, collider));
 }
 
 // Runs before the step's outcome is written, so it tells how the bodies of a blow moved before it.

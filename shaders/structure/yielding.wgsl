@@ -6,8 +6,8 @@ import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::state::{colliders, work};
 import package::state::colliders::{COLLIDER_BONDED, COLLIDER_DYNAMIC, COLLIDER_GAVE_WAY, COLLIDER_KINEMATIC, UNYIELDING, placements};
 import package::state::contacts::{Pair, edges, manifolds, pairs};
-import package::state::params::params;
 import package::state::solver::{TILE_SIZE, constraints, solver_bodies};
+import package::structure::bearing;
 
 // Slower blows, in m/s, are left to the statics.
 const YIELD_SPEED = 2.0;
@@ -42,7 +42,7 @@ fn may_yield(own: u32, other: u32) -> bool {
 fn weakness_of(pair: Pair, normal: vec3f) -> Weakness {
     let holds = vec2f(math::smallest(holds_of(pair.a, -normal)), math::smallest(holds_of(pair.b, normal)));
     let own = select(pair.b, pair.a, holds.x < holds.y);
-    return Weakness(select(0u, own, may_yield(own, pair.a + pair.b - own)), min(holds.x, holds.y) * params.impact_time);
+    return Weakness(select(0u, own, may_yield(own, pair.a + pair.b - own)), min(holds.x, holds.y) * bearing::blow_time(pair.a, pair.b));
 }
 
 @compute @workgroup_size(GROUP_SIZE)

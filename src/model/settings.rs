@@ -71,11 +71,6 @@ impl Settings {
         self.lag.map_or((self.hz / 20.0).ceil() as u64, u64::from)
     }
 
-    /// A blow loads a structure as a steady force would that gave its impulse in this time, in s.
-    pub(crate) fn impact_time(&self) -> f32 {
-        self.step_time().max(1.0 / 60.0)
-    }
-
     pub(crate) fn statics_work(&self) -> u64 {
         u64::from(self.statics_budget) * 1_000_000
     }

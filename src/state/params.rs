@@ -41,7 +41,6 @@ pub fn for_step(layout: &Layout, settings: &Settings, step: u64) -> Params {
         least_skin: (0.5 * settings.gravity.length() * step_time * step_time).max(1e-3),
         sleep_steps: if settings.sleep { (SLEEP_TIME * settings.hz).ceil().max(8.0) as i32 } else { 0 },
         step: step as u32,
-        impact_time: settings.impact_time(),
         impact_speed: settings.impact_speed,
         impact_impulse: settings.impact_impulse,
         impact_budget: settings.impact_budget,

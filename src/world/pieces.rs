@@ -96,7 +96,9 @@ impl World {
 
     /// An element that is too small to have pieces only comes loose.
     pub(super) fn break_up(&mut self, object: u32, energy: f32) -> Result<()> {
-        if self.element_of(object) != 0 {
+        let element = self.ledger.registry.colliders[object].element.as_ref();
+        let was_bonded = element.is_some_and(|own| own.holds.is_some() || own.is_anchored);
+        if was_bonded {
             let mut upheaval = Upheaval::default();
             self.tear_out(object, Vec3::ZERO, &mut upheaval);
             self.rehouse(upheaval, Vec::new());
@@ -128,6 +130,8 @@ impl World {
         let farthest = arms.iter().fold(1e-6, |most, arm| arm.length().max(most));
         let rate = (2.0 * BURST_SHARE * energy / spread).sqrt().min(BURST_SPEED / farthest);
 
+        // The pieces of a wall must not stay where they are, and go on bearing its load.
+        let slipping = old.slipping.or(was_bonded.then_some(0));
         let mut pieces = Vec::new();
         for ((part, mut records), arm) in parts.into_iter().zip(arms) {
             records.iter_mut().for_each(|record| record.material.density *= scale as f32);
@@ -146,7 +150,7 @@ impl World {
             let body = self.create(record, start).slot();
             self.attach(body, records, wgsl::KEEP_VELOCITIES);
             self.commands.inherit(body, parent);
-            old.slipping.into_iter().for_each(|passing| self.let_slip(body, passing));
+            slipping.into_iter().for_each(|passing| self.let_slip(body, passing));
             pieces.push(id);
         }
         self.ledger.announce(EventKind::Broke { id, pieces });
