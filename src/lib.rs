@@ -19,6 +19,7 @@ pub mod scene;
 mod state;
 mod step;
 mod structure;
+mod worker;
 mod world;
 
 pub use glam;

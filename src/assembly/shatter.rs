@@ -1,13 +1,13 @@
 //! Cuts a convex shape into the pieces that its material breaks into.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::{
     geometry::{
-        self,
+        self, Outline, Row,
         polytope::{Plane, Polytope},
     },
     model::{
@@ -24,12 +24,34 @@ const MOST_KNOWN: usize = 4096;
 const THINNEST_SHARE: f32 = 0.05;
 
 /// Remembers patterns, which depend on nothing but their key.
-#[derive(Clone, Default)]
-pub struct Patterns(FxHashMap<(u64, Fragments, u32, u64), Arc<[PartDef]>>);
+#[derive(Default)]
+pub struct Patterns(FxHashMap<(u64, Fragments, u32, u64), Arc<Pattern>>);
+
+/// It is worked out by the first thread that asks.
+pub struct Pattern {
+    whole: Shape,
+    fracture: Fracture,
+    seed: u64,
+    pieces: OnceLock<Vec<Piece>>,
+}
+
+/// With its hull ready for the GPU.
+pub type Piece = (PartDef, (Outline, Vec<Row>));
+
+impl Pattern {
+    /// None for a shape that is too small to break.
+    pub fn pieces(&self) -> &[Piece] {
+        self.pieces.get_or_init(|| {
+            let cook = |part: PartDef| Some((geometry::cook(&part.shape, Default::default()).ok()?, part));
+            let cooked = shatter(&self.whole, self.fracture, self.seed).into_iter().filter_map(cook);
+            cooked.map(|(cooked, part)| (part, cooked)).collect()
+        })
+    }
+}
 
 impl Patterns {
-    /// None for a shape that is too small to break. `luck` picks the variant.
-    pub fn pieces(&mut self, shape: &Shape, fracture: Fracture, luck: u64) -> Arc<[PartDef]> {
+    /// `luck` picks the variant.
+    pub fn of(&mut self, shape: &Shape, fracture: Fracture, luck: u64) -> Arc<Pattern> {
         if self.0.len() >= MOST_KNOWN {
             self.0.clear();
         }
@@ -42,7 +64,8 @@ impl Patterns {
         };
         let variant = luck % VARIANTS;
         let key = (form, fracture.into, fracture.smallest.to_bits(), variant);
-        Arc::clone(self.0.entry(key).or_insert_with(|| shatter(shape, fracture, form ^ variant).into()))
+        let new = || Pattern { whole: shape.clone(), fracture, seed: form ^ variant, pieces: OnceLock::new() }.into();
+        Arc::clone(self.0.entry(key).or_insert_with(new))
     }
 }
 

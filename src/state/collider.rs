@@ -274,6 +274,8 @@ impl Registry {
         features.structures |= record.element.is_some();
         features.bounce |= record.material.restitution > 0.0;
         features.general_shapes |= matches!(record.form.kind(&self.geometry), wgsl::SHAPE_CYLINDER | wgsl::SHAPE_HULL);
+        // Pieces are hulls, and their kernel should not first be compiled in the middle of a collapse.
+        features.general_shapes |= is_breakable;
         features.surfaces |= record.is_surface;
         features.contact_notices |= record.sensor || record.report_touch || record.material.yield_impulse.is_some();
     }

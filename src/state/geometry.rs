@@ -22,6 +22,9 @@ pub struct Geometry {
     cooked: BTreeMap<u64, Cooked>,
     #[serde(skip)]
     pub arena: Arena,
+    /// Hulls that another thread has cooked, and that are about to be acquired.
+    #[serde(skip)]
+    pub ready: Vec<(Shape, (Outline, Vec<Row>))>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,7 +58,10 @@ impl Geometry {
     }
 
     fn cook(&mut self, key: u64, shared: Shared) -> Result<()> {
-        let (outline, rows) = geometry::cook(&shared.shape, shared.first_bounds)?;
+        let (outline, rows) = match self.ready.iter().position(|(shape, _)| *shape == shared.shape) {
+            Some(place) => self.ready.swap_remove(place).1,
+            None => geometry::cook(&shared.shape, shared.first_bounds)?,
+        };
         self.cooked.insert(key, Cooked { outline, rows: self.arena.add(rows) });
         self.shapes.insert(key, shared);
         Ok(())

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     bond::{Bond, Stress},
     statics::{Frame, GROUND, Solver, Wrench},
-    worker::Meter,
 };
 use crate::model::shape::bounds_of;
+use crate::worker::Meter;
 
 /// Bonds below this share of the worst one's stress wait, since its breaking may relieve them.
 const BAND: f32 = 0.6;

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Graph, worker};
+use super::Graph;
+use crate::worker;
 
 /// A neighbour that nothing backs bends first. The shear that it passes on is at most this many times
 /// its bond's breaking moment over its length, as at the middle of the smallest clamped plate.

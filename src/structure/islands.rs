@@ -17,7 +17,7 @@ pub struct Island {
     pub members: Vec<u32>,
     pub is_loose: bool,
     /// Its bonds to anchored elements.
-    supports: u32,
+    pub(super) supports: u32,
     /// How much its loads have changed since its last solve began, and may change before it needs one, in mN.
     pub(super) drift: u64,
     pub(super) slack: u64,

@@ -14,7 +14,6 @@ use super::{
     Element, Graph, Solid, Structure, Upheaval,
     bond::Bond,
     solid::{Meeting, Section},
-    worker,
 };
 use crate::model::{
     error::{Error, Result, Within},
@@ -22,6 +21,7 @@ use crate::model::{
     material::Strength,
     structure::BondDef,
 };
+use crate::worker;
 
 /// Marks a bond's end that is a place among a draft's elements, and not a slot.
 pub const DRAFTED: u32 = 1 << 31;

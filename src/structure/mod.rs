@@ -15,7 +15,6 @@ mod rooms;
 mod solid;
 mod solves;
 mod statics;
-mod worker;
 
 use std::{
     collections::{BTreeSet, VecDeque},
@@ -32,7 +31,6 @@ pub use self::{
     joining::Draft,
     solid::Solid,
     solves::{Landing, Recoil},
-    worker::Task,
 };
 use crate::model::{
     body::Layers,

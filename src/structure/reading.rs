@@ -11,12 +11,12 @@ use super::{
     failure::{Case, worst_of},
     joining::DRAFTED,
     statics::{Frame, GROUND},
-    worker::{self, Meter},
 };
 use crate::model::{
     error::{Error, Result},
     structure::{Assessment, BondState},
 };
+use crate::worker::{self, Meter};
 
 fn unsolvable(case: &Case) -> Error {
     let id = case.frame.names.first().map_or(0, |(_, ids)| ids[0]);
@@ -77,7 +77,7 @@ impl Graph {
     pub fn assess(&self, structure: u32, draft: &Draft, gravity: Vec3) -> impl FnOnce() -> Result<Assessment> + use<> {
         let own = &self.structures[structure];
         let is_anchored = draft.elements[0].is_anchored;
-        let mut frame = Frame { is_loose: !own.is_anchored, ..Frame::default() };
+        let mut frame = Frame::new(!own.is_anchored, 0, 0);
         let (mut loads, mut starts) = (Vec::new(), Vec::new());
         let mut place_of = |end: u32| {
             let element = &self.elements[end];

@@ -6,13 +6,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Graph, Task,
+    Graph,
     bond::{Bond, Stress},
     failure::{Case, Verdict},
     loads::UNITS_PER_NEWTON,
     statics::{Frame, GROUND},
 };
-use crate::model::handle::Key;
+use crate::{model::handle::Key, worker::Task};
 
 /// Small islands share a solve, up to about this many elements.
 const BATCH_ELEMENTS: usize = 128;
@@ -76,8 +76,8 @@ impl Graph {
     pub(super) fn frame_of(&self, slot: u32) -> Arc<Frame> {
         let island = &self.islands[slot];
         let freeze = || {
-            let mut frame = Frame { is_loose: island.is_loose, ..Frame::default() };
-            frame.nodes.reserve(island.members.len());
+            let ends: usize = island.members.iter().map(|&member| self.elements[member].bonds.len()).sum();
+            let mut frame = Frame::new(island.is_loose, island.members.len(), (ends + island.supports as usize) / 2);
             for &member in &island.members {
                 frame.nodes.push(self.elements[member].node);
                 for &index in &self.elements[member].bonds {

@@ -52,6 +52,7 @@ impl World {
     /// All that the host does before the next step.
     pub(super) fn prepare_step(&mut self) {
         let step = self.ledger.step + 1;
+        self.break_crumbling();
         while let Some(aftermath) = self.ledger.aftermaths.pop_front_if(|aftermath| aftermath.due <= step) {
             for &joint in &aftermath.broken_joints {
                 if self.ledger.registry.joints.contains(joint) {
@@ -68,7 +69,6 @@ impl World {
             self.take_damage(&aftermath);
         }
         self.run_statics();
-        self.break_crumbling();
         self.restore_friction();
     }
 }

@@ -114,7 +114,7 @@ impl World {
         for (collider, impulse) in squeezed {
             self.push_element(collider, impulse);
             self.let_slip(self.ledger.registry.colliders[collider].body, 0);
-            self.ledger.crumbling.push_back((self.ledger.registry.colliders.key_of(collider), 0.0));
+            self.crumble(collider, 0.0);
         }
     }
 

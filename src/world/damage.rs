@@ -11,10 +11,12 @@ use crate::{
         error::{Result, Within},
         event::EventKind,
     },
+    worker,
 };
 
-/// Blows break no more objects than this in one step. The rest follow in the next ones.
-const BREAKS_PER_STEP: usize = 16;
+/// Blows break this many objects in one step, and one more for every so many that wait.
+const BREAKS_PER_STEP: usize = 8;
+const BACKLOG_DIVISOR: usize = 8;
 
 impl World {
     /// Adds lists of parts for objects to break into, by name. They may name each other and earlier ones,
@@ -104,15 +106,25 @@ impl World {
         }
         for (object, energy) in blows {
             if self.wear(object, energy) {
-                self.ledger.crumbling.push_back((self.ledger.registry.colliders.key_of(object), energy));
+                self.crumble(object, energy);
             }
         }
     }
 
+    /// The object breaks in a later step, if it can. Meanwhile another thread cuts its pieces.
+    pub(super) fn crumble(&mut self, object: u32, energy: f32) {
+        if self.toughness(object) > 0.0 {
+            self.ledger.crumbling.push_back((self.ledger.registry.colliders.key_of(object), energy));
+            self.pattern_for(object)
+                .into_iter()
+                .for_each(|pattern| worker::in_background(move || _ = pattern.pieces()));
+        }
+    }
+
     pub(super) fn break_crumbling(&mut self) {
-        let mut broken = 0;
-        while let Some((object, energy)) = self.ledger.crumbling.pop_front_if(|_| broken < BREAKS_PER_STEP) {
-            if self.ledger.registry.colliders.contains(object) && self.toughness(object.slot) > 0.0 {
+        let (mut broken, most) = (0, BREAKS_PER_STEP + self.ledger.crumbling.len() / BACKLOG_DIVISOR);
+        while let Some((object, energy)) = self.ledger.crumbling.pop_front_if(|_| broken < most) {
+            if self.ledger.registry.colliders.contains(object) {
                 broken += 1;
                 let id = self.ledger.registry.id_of_collider(object.slot);
                 if let Err(error) = self.break_up(object.slot, energy) {

@@ -45,7 +45,7 @@ use crate::{
         commands::Commands,
         forecast::Stress,
     },
-    structure::Task,
+    worker::Task,
 };
 
 /// A simulation, whose state lives on the GPU.

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::{World, colliders::check_has_mass};
 use crate::{
-    assembly::damage::Condition,
+    assembly::{damage::Condition, shatter::Pattern},
     gpu::shaders as wgsl,
     model::{
         body::{Layers, Motion},
@@ -56,6 +56,15 @@ impl World {
         Ok(counts.into_iter().map(|count| records.by_ref().take(count).collect()).collect())
     }
 
+    /// None for an object with a part list, and for a compound.
+    pub(super) fn pattern_for(&mut self, object: u32) -> Option<Arc<Pattern>> {
+        let registry = &self.ledger.registry;
+        let record = &registry.colliders[object];
+        let is_single = record.element.is_some() || registry.bodies[record.body].colliders.len() == 1;
+        let fracture = record.material.fracture.filter(|_| is_single && registry.condition(record).parts.is_none())?;
+        Some(self.patterns.of(record.form.shape(&registry.geometry), fracture, registry.id_of_collider(object)))
+    }
+
     /// In the frame of the object's body. A compound without a part list comes apart into its colliders.
     fn parts_of(&mut self, object: u32) -> Result<Vec<(PartDef, Vec<ColliderRecord>)>> {
         let registry = &self.ledger.registry;
@@ -63,16 +72,15 @@ impl World {
         let (condition, siblings) =
             (registry.condition(&record).clone(), registry.bodies[record.body].colliders.clone());
         let mut pose = (record.position, record.rotation);
-        let parts: Arc<[PartDef]> = match (&condition.parts, condition.fracture(&record.material)) {
-            (Some(name), _) => {
-                pose = if record.element.is_some() { pose } else { (Vec3::ZERO, Quat::IDENTITY) };
-                Arc::clone(registry.part_lists.get(name)?)
-            }
-            _ if record.element.is_none() && siblings.len() > 1 => return self.colliders_as_parts(&siblings),
-            (None, Some(fracture)) => {
-                self.patterns.pieces(record.form.shape(&registry.geometry), fracture, registry.id_of_collider(object))
-            }
-            (None, None) => Arc::default(),
+        let parts: Arc<[PartDef]> = if let Some(name) = &condition.parts {
+            pose = if record.element.is_some() { pose } else { (Vec3::ZERO, Quat::IDENTITY) };
+            Arc::clone(registry.part_lists.get(name)?)
+        } else if let Some(pattern) = self.pattern_for(object) {
+            let ready = pattern.pieces().iter().map(|(part, cooked)| (part.shape.clone(), cooked.clone()));
+            self.ledger.registry.geometry.ready = ready.collect();
+            pattern.pieces().iter().map(|(part, _)| part.clone()).collect()
+        } else {
+            return self.colliders_as_parts(&siblings);
         };
         let placed = |part: &PartDef| PartDef {
             position: pose.0 + pose.1 * part.position,

@@ -11,7 +11,7 @@ use crate::{
         rooms::Storey,
         structure::{Assessment, BondState, ElementDef, ElementInfo, StructureInfo},
     },
-    structure::Task,
+    worker::Task,
 };
 
 impl World {

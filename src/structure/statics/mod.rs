@@ -15,13 +15,15 @@ use serde::{Deserialize, Serialize};
 
 use self::{algebra::Block, matrix::Matrix, multigrid::Multigrid};
 pub use self::{algebra::Wrench, matrix::Rows};
-use super::{bond::Bond, worker::Meter};
+use super::bond::Bond;
 use crate::model::handle::Key;
+use crate::worker::{self, Meter};
 
 /// The end of a bond to an anchored element.
 pub const GROUND: u32 = u32::MAX;
 /// The operations of a pass over a frame, per node and per bond.
 const PASS_WORK: u64 = 1500;
+const LARGE_FRAME: usize = 500;
 
 /// An element's mass, in the structure's frame.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -32,7 +34,7 @@ pub struct Node {
 }
 
 /// A frozen copy of an island. Its bonds' ends are places in `nodes`.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Frame {
     pub nodes: Vec<Node>,
     pub bonds: Vec<Bond>,
@@ -60,7 +62,22 @@ pub struct Solver {
     multigrid: Option<Multigrid>,
 }
 
+impl Drop for Frame {
+    /// Giving a large factor's memory back takes milliseconds.
+    fn drop(&mut self) {
+        if self.nodes.len() > LARGE_FRAME {
+            let parts = (self.solver.take(), std::mem::take(&mut self.bonds), std::mem::take(&mut self.names));
+            worker::in_background(|| drop(parts));
+        }
+    }
+}
+
 impl Frame {
+    pub fn new(is_loose: bool, nodes: usize, bonds: usize) -> Self {
+        let (nodes, names, bonds) = (Vec::with_capacity(nodes), Vec::with_capacity(bonds), Vec::with_capacity(bonds));
+        Self { nodes, bonds, names, is_loose, solver: OnceLock::new() }
+    }
+
     pub fn pass_work(&self) -> u64 {
         PASS_WORK * (self.nodes.len() + self.bonds.len()) as u64
     }

@@ -10,7 +10,7 @@ use super::{
     cholesky::{Factor, Order},
     matrix::{Matrix, Rows},
 };
-use crate::structure::worker::Meter;
+use crate::worker::Meter;
 
 /// The most work, per node of the finest level, for the factor itself and for each use of a coarse one.
 const FACTORING_WORK: u64 = 500_000;

@@ -1,4 +1,4 @@
-//! Runs solves on other threads, and counts their work.
+//! Runs work on other threads, and counts it.
 //!
 //! A solve lands at the first step by which it has been allowed as much work as it took. So a step
 //! need only wait until the solve has either ended or announced more than that.
@@ -11,8 +11,22 @@ use std::{
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Its own, since a host may call the world from inside the global one.
-static POOL: LazyLock<Option<ThreadPool>> =
-    LazyLock::new(|| ThreadPoolBuilder::new().thread_name(|index| format!("riprap statics {index}")).build().ok());
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    ThreadPoolBuilder::new().thread_name(|index| format!("riprap {index}")).start_handler(|_| give_way()).build().ok()
+});
+
+/// Keeps a worker that wakes from pushing the host's own thread off its core.
+fn give_way() {
+    _ = thread_priority::set_current_thread_priority(thread_priority::ThreadPriority::Min);
+}
+
+/// Runs short work that nobody waits for.
+pub fn in_background(work: impl FnOnce() + Send + 'static) {
+    match &*POOL {
+        Some(pool) => pool.spawn(work),
+        None => work(),
+    }
+}
 
 #[derive(Default)]
 struct Progress {
@@ -76,10 +90,11 @@ impl<T: Send + 'static> Task<T> {
             let value = work(&mut meter);
             *lock(&result) = Some(value);
         };
-        match &*POOL {
-            Some(_) if is_long => drop(thread::spawn(run)),
-            Some(pool) => pool.spawn(run),
-            None => run(),
+        if is_long {
+            // Starting a thread takes longer than handing that over.
+            in_background(|| drop(thread::spawn(run)));
+        } else {
+            in_background(run);
         }
         task
     }
