@@ -19,7 +19,7 @@ const COMMAND_WAKE = 8u;
 const COMMAND_SET_MOTION = 9u;
 // Takes a new body's pose and velocity as relative to its parent's.
 const COMMAND_INHERIT = 10u;
-// Undoes a share of a blow.
+// Adds to the velocity of the body's origin, and to its spin.
 const COMMAND_RECOIL = 11u;
 // An impulse at a point, both in the body's own frame.
 const COMMAND_IMPULSE_WITHIN = 12u;
@@ -131,9 +131,8 @@ fn change(command: BodyCommand) {
             motion.linear = motions[parent].linear + cross(motion.angular, arm) + math::rotate(rotation, motion.linear);
         }
         case COMMAND_RECOIL: {
-            let before = values[0].xyz + cross(values[1].xyz, math::rotate(pose.rotation, mass.centre));
-            motion.linear = mix(motion.linear, before, values[0].w);
-            motion.angular = mix(motion.angular, values[1].xyz, values[0].w);
+            motion.linear += values[0].xyz + cross(values[1].xyz, math::rotate(pose.rotation, mass.centre));
+            motion.angular += values[1].xyz;
         }
         case COMMAND_IMPULSE_WITHIN: {
             let torque = math::rotate(pose.rotation, cross(values[1].xyz - mass.centre, values[0].xyz));

@@ -73,6 +73,8 @@ struct Borne {
     // Or 0.
     collider: u32,
     torque: vec3f,
+    // 1 if it comes from something that is not dynamic.
+    seat: i32,
 }
 
 var<storage, read_write> pairs: array<Pair>;

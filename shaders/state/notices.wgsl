@@ -21,11 +21,11 @@ const NOTICE_FOOTING = 8u;
 // Of a collider, with the energy that it took.
 const NOTICE_DAMAGED = 9u;
 // From here on, a notice is followed by two vectors.
-// Of an element and what struck it, if anything: the change in its count of loads, their force and their torque.
+// Of an element and what struck it, if anything: the change in its counts of loads and of seats, their force and their torque.
 const NOTICE_LOAD = 10u;
 // Of an element and what tore it out: the impulse that it carries off, then all that it took.
 const NOTICE_TORN = 11u;
-// Of a body: the velocity of its origin, and its spin, before a blow.
+// Of a body: what a step with a blow took from the velocity of its origin, and from its spin.
 const NOTICE_STRUCK = 12u;
 
 struct Impact {
@@ -52,9 +52,9 @@ fn post(kind: u32, first: u32, second: u32, value: f32) {
     put(work::reserve(work::NOTICES, NOTICE_WORDS), vec3u((kind << NOTICE_KIND_SHIFT) | first, second, bitcast<u32>(value)));
 }
 
-fn post_vectors(kind: u32, first: u32, second: u32, count: i32, linear: vec3f, angular: vec3f) {
+fn post_vectors(kind: u32, first: u32, second: u32, counts: vec2i, linear: vec3f, angular: vec3f) {
     let at = work::reserve(work::NOTICES, 3u * NOTICE_WORDS);
-    put(at, vec3u((kind << NOTICE_KIND_SHIFT) | first, second, bitcast<u32>(count)));
+    put(at, vec3u((kind << NOTICE_KIND_SHIFT) | first, second, bitcast<u32>((counts.x & 0xffff) | (counts.y << 16u))));
     put(at + NOTICE_WORDS, bitcast<vec3u>(linear));
     put(at + 2u * NOTICE_WORDS, bitcast<vec3u>(angular));
 }

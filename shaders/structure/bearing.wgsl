@@ -10,13 +10,14 @@ const LOAD_TOLERANCE = 0.004;
 
 // In s, whatever the step rate.
 const IMPACT_TIME = 1.0 / 60.0;
-// What has come loose from a structure crumbles where it hits, which draws a blow out this many times.
+// What has come loose from a structure crumbles where it lands, which draws a blow out this many times.
 const CRUMBLING = 4.0;
 
 // A blow between two colliders counts as a force that gives its impulse in this time.
 fn blow_time(a: u32, b: u32) -> f32 {
     let loose = colliders::COLLIDER_ELEMENT | colliders::COLLIDER_DYNAMIC;
-    let crumbles = (placements[a].flags & loose) == loose || (placements[b].flags & loose) == loose;
+    let kinds = vec2u(placements[a].flags, placements[b].flags) & vec2u(loose);
+    let crumbles = any(kinds == vec2u(loose)) && all(kinds != vec2u(colliders::COLLIDER_DYNAMIC));
     return max(params.step_time, IMPACT_TIME * select(1.0, CRUMBLING, crumbles));
 }
 
@@ -26,16 +27,16 @@ fn in_structure(collider: u32, vector: vec3f) -> vec3f {
 }
 
 // A force at an arm from the middle of the collider, and a torque, all in world axes.
-fn load_on(collider: u32, force: vec3f, arm: vec3f, torque: vec3f) -> Borne {
+fn load_on(collider: u32, force: vec3f, arm: vec3f, torque: vec3f, is_seat: bool) -> Borne {
     if !colliders::is_bonded(collider) || all((force == vec3f()) & (torque == vec3f())) {
         return Borne();
     }
-    return Borne(in_structure(collider, force), collider, in_structure(collider, torque + cross(arm, force)));
+    return Borne(in_structure(collider, force), collider, in_structure(collider, torque + cross(arm, force)), i32(is_seat));
 }
 
 fn lift(told: Borne) {
     if told.collider != 0u {
-        notices::post_vectors(notices::NOTICE_LOAD, told.collider, 0u, -1, -told.force, -told.torque);
+        notices::post_vectors(notices::NOTICE_LOAD, told.collider, 0u, vec2i(-1, -told.seat), -told.force, -told.torque);
     }
 }
 
@@ -58,6 +59,6 @@ fn tell(told: Borne, wanted: Borne, striker: u32, time: f32) -> Borne {
     // Smoothing makes a blow the same load at any step rate.
     let force = mix(old_force, wanted.force, params.step_time / time);
     let torque = mix(old_torque, wanted.torque, params.step_time / time);
-    notices::post_vectors(notices::NOTICE_LOAD, wanted.collider, striker, i32(is_new), force - old_force, torque - old_torque);
-    return Borne(force, wanted.collider, torque);
+    notices::post_vectors(notices::NOTICE_LOAD, wanted.collider, striker, select(vec2i(), vec2i(1, wanted.seat), is_new), force - old_force, torque - old_torque);
+    return Borne(force, wanted.collider, torque, wanted.seat);
 }

@@ -6,12 +6,13 @@ import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::joints::prepare;
 import package::narrow_phase::release;
 import package::reports::contacts::{pressure_arm, total_impulse};
+import package::solver::hubs;
 import package::state::{bodies, colliders, notices, work};
 import package::state::colliders::placements;
 import package::state::contacts::{Borne, NO_POINT, borne, edges, manifolds, pairs};
 import package::state::joints::joints;
 import package::state::params::{dispatch, params};
-import package::state::solver::{TILE_SIZE, constraints};
+import package::state::solver::{TILE_SIZE, constraints, solver_bodies};
 import package::structure::{bearing, yielding};
 
 // A contact that closes faster than this, in m/s, is a blow.
@@ -43,7 +44,7 @@ fn report_contact(slot: u32, place: u32) {
         torn = yielding::weakness_of(pair, axes[2]).collider;
         let carried = yielding::carried_off(torn, axes[2] * select(1.0, -1.0, torn == pair.a)) * (impulse - hold);
         colliders::colliders[torn].flags |= colliders::COLLIDER_GAVE_WAY;
-        notices::post_vectors(notices::NOTICE_TORN, torn, pair.a + pair.b - torn, 0, carried, vec3f(impulse));
+        notices::post_vectors(notices::NOTICE_TORN, torn, pair.a + pair.b - torn, vec2i(), carried, vec3f(impulse));
     }
 
     let is_blow = manifolds[slot].approach > BLOW_SPEED && impulse > 0.0 && torn == 0u;
@@ -55,13 +56,17 @@ fn report_contact(slot: u32, place: u32) {
     let arm = pressure_arm(slot, pair, tile.pushes[lane]);
     let time = bearing::blow_time(pair.a, pair.b);
     if torn != pair.a {
-        let load = bearing::load_on(pair.a, -force, arm, vec3f());
+        let load = bearing::load_on(pair.a, -force, arm, vec3f(), is_immovable(pair.b));
         borne[2u * slot] = bearing::tell(borne[2u * slot], load, select(0u, pair.b, is_blow), time);
     }
     if torn != pair.b {
-        let load = bearing::load_on(pair.b, force, arm + (placements[pair.a].position - placements[pair.b].position), vec3f());
+        let load = bearing::load_on(pair.b, force, arm + (placements[pair.a].position - placements[pair.b].position), vec3f(), is_immovable(pair.a));
         borne[2u * slot + 1u] = bearing::tell(borne[2u * slot + 1u], load, select(0u, pair.a, is_blow), time);
     }
+}
+
+fn is_immovable(collider: u32) -> bool {
+    return (placements[collider].flags & colliders::COLLIDER_DYNAMIC) == 0u;
 }
 
 fn lift_both(manifold: u32) {
@@ -100,19 +105,22 @@ fn report_joint_loads(thread: Thread) {
 }
 
 fn tell_end(told: Borne, collider: u32, point: vec3f, force: vec3f, torque: vec3f) -> Borne {
-    return bearing::tell(told, bearing::load_on(collider, force, point - placements[collider].position, torque), 0u, bearing::blow_time(collider, collider));
+    return bearing::tell(told, bearing::load_on(collider, force, point - placements[collider].position, torque, false), 0u, bearing::blow_time(collider, collider));
 }
 
-// Runs before the step's outcome is written, so it tells how the bodies of a blow moved before it.
+// Runs before the step's outcome is written, while the bodies still have the velocities that they began with.
 @compute @workgroup_size(GROUP_SIZE)
 fn report_struck_bodies(thread: Thread) {
     for (var i = thread.id.x; i < work::count(work::AWAKE_BODIES); i += stride(thread)) {
         let body = work::item(work::AWAKE_BODIES, i);
         if work::includes(work::STRUCK_BODIES, body) {
             work::exclude(work::STRUCK_BODIES, body);
-            let motion = bodies::motions[body];
-            let arm = math::rotate(bodies::poses[body].rotation, bodies::masses[body].centre);
-            notices::post_vectors(notices::NOTICE_STRUCK, body, 0u, 0, motion.linear - cross(motion.angular, arm), motion.angular);
+            let solved = &solver_bodies[body];
+            hubs::merge(body);
+            let linear = bodies::motions[body].linear + params.gravity * (solved.gravity_scale * params.step_time) - solved.linear;
+            let angular = bodies::motions[body].angular - solved.angular;
+            let arm = solved.centre - bodies::poses[body].position;
+            notices::post_vectors(notices::NOTICE_STRUCK, body, 0u, vec2i(), linear - cross(angular, arm), angular);
         }
     }
 }

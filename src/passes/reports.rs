@@ -30,7 +30,7 @@ pub struct Notice {
     pub value: f32,
 }
 
-/// A notice with two vectors. Its value is a count.
+/// A notice with two vectors. Its value has the bits of two counts.
 #[derive(Clone, Copy)]
 pub struct LongNotice {
     pub head: Notice,

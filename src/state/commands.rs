@@ -10,8 +10,8 @@ use crate::{
     model::body::Motion,
 };
 
-/// Commands of each kind in one submission. More are split over several.
-pub const BATCH_SIZE: usize = 1024;
+/// Commands of each kind in one submission. More are split over several, since their buffers are kept.
+const BATCH_SIZE: usize = 1024;
 
 /// In call order. Commands to different slots do not affect each other, except that a new joint
 /// reads its bodies' poses; so those to joints go last, and are flushed before a body is put elsewhere.
@@ -100,9 +100,9 @@ impl Commands {
         self.push(wgsl::COMMAND_INHERIT, body, [parent, 0], &[]);
     }
 
-    /// Takes a body a share of the way back to these velocities of its origin.
-    pub fn recoil(&mut self, body: u32, [linear, angular]: [Vec3; 2], share: f32) {
-        self.push(wgsl::COMMAND_RECOIL, body, [0; 2], &[linear.extend(share), angular.extend(0.0)]);
+    /// Adds to the velocity of a body's origin, and to its spin.
+    pub fn recoil(&mut self, body: u32, velocities: [Vec3; 2]) {
+        self.push(wgsl::COMMAND_RECOIL, body, [0; 2], &velocities.map(|velocity| velocity.extend(0.0)));
     }
 
     pub fn impulse_within(&mut self, body: u32, impulse: Vec3, point: Vec3) {

@@ -102,6 +102,9 @@ pub struct BodyRecord {
     /// It has just been forced out of a structure, and has no friction. With the body that is passing through it, or 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slipping: Option<u32>,
+    /// The blows that the host heard of up to this step have been given back to it.
+    #[serde(default)]
+    pub recoiled_until: u64,
     #[serde(default, skip_serializing_if = "Condition::is_plain")]
     pub condition: Condition,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -133,6 +136,7 @@ impl BodyRecord {
             joints: Vec::new(),
             excluded: 0..0,
             slipping: None,
+            recoiled_until: 0,
             condition: Condition::default(),
             chunk: None,
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     bond::{Bond, Stress},
-    statics::{Frame, GROUND, Solver, Wrench},
+    statics::{FEWEST_SEATS, Frame, GROUND, Solver, Wrench},
 };
 use crate::model::shape::bounds_of;
 use crate::worker::Meter;
@@ -19,13 +19,21 @@ const IN_SERIES: f32 = -0.7;
 /// A solve follows its cracks further only while it has taken less work than this.
 const CRACKING_WORK: u64 = 100_000_000;
 
+/// On a node, about its centre.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Load {
+    pub node: u32,
+    pub wrench: Wrench,
+    /// Whether all of it comes from things that cannot be pushed away.
+    pub is_seat: bool,
+}
+
 /// A frame, and its loads at one moment, in the structure's axes.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Case {
     pub frame: Arc<Frame>,
     pub gravity: Vec3,
-    /// Nodes, each with a load about its centre.
-    pub loads: Vec<(u32, Wrench)>,
+    pub loads: Vec<Load>,
     /// Whether an earlier solve has paid for the frame's solver.
     pub is_prepared: bool,
 }
@@ -61,7 +69,7 @@ impl Case {
         let gravity = if self.frame.is_loose { Vec3::ZERO } else { self.gravity }.as_dvec3();
         let mut loads =
             Vec::from_iter(self.frame.nodes.iter().map(|node| Wrench::of_force(gravity * f64::from(node.mass))));
-        self.loads.iter().for_each(|&(node, load)| loads[node as usize] += load);
+        self.loads.iter().for_each(|load| loads[load.node as usize] += load.wrench);
         loads
     }
 
@@ -70,7 +78,18 @@ impl Case {
         if self.loads.is_empty() && (self.frame.is_loose || self.gravity == Vec3::ZERO) {
             return Some(vec![Wrench::ZERO; self.frame.bonds.len()]);
         }
-        self.solver(meter)?.solve(&self.frame, self.node_loads(), meter)
+        self.share_out(self.solver(meter)?, &vec![false; self.frame.bonds.len()], 0.0, meter)
+    }
+
+    /// Seating takes new factors, so it is only done if a bond would otherwise carry more than `harmless`.
+    fn share_out(&self, solver: &Solver, is_broken: &[bool], harmless: f32, meter: &mut Meter) -> Option<Vec<Wrench>> {
+        let carried = solver.solve(&self.frame, self.node_loads(), meter)?;
+        let seats = self.loads.iter().filter(|load| load.is_seat && self.frame.is_loose);
+        let seats = Vec::from_iter(seats.map(|load| (load.node, load.wrench)));
+        if seats.len() < FEWEST_SEATS || worst_of(&self.stresses(&carried)) <= harmless {
+            return Some(carried);
+        }
+        solver.solve_seated(&self.frame, is_broken, self.node_loads(), &seats, meter).or(Some(carried))
     }
 
     pub fn stresses(&self, carried: &[Wrench]) -> Vec<Stress> {
@@ -83,7 +102,7 @@ impl Case {
         let mut verdict = Verdict::default();
         let mut is_broken = vec![false; frame.bonds.len()];
         let (mut solver, mut cracked) = (self.solver(meter)?, None);
-        while let Some(carried) = solver.solve(frame, self.node_loads(), meter) {
+        while let Some(carried) = self.share_out(solver, &is_broken, 1.0, meter) {
             let stresses = self.stresses(&carried);
             let worst = worst_of(&stresses);
             verdict.worst = verdict.worst.max(worst);

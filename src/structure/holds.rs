@@ -11,6 +11,8 @@ use crate::worker;
 const BENDING_LEVERS: f32 = 4.0;
 /// The cosine between a force and the normal of a bond that backs an element against it.
 const BACKING: f32 = 0.7;
+/// Elements behind the struck one. A wall that is thicker is left to the statics.
+const DEEPEST_PLUG: u32 = 3;
 const PARALLEL_FROM: usize = 4096;
 
 /// In N: along the negative and the positive direction of each of an element's axes.
@@ -21,7 +23,7 @@ impl Graph {
     pub fn holds_of(&self, elements: &[u32]) -> Vec<Option<Holds>> {
         let holds = |&slot: &u32| {
             let element = &self.elements[slot];
-            let along = |axis: Vec3| self.hold(slot, element.solid.rotation * axis);
+            let along = |axis: Vec3| [-axis, axis].map(|way| self.hold(slot, element.solid.rotation * way, 0, 0));
             (!element.is_anchored && !element.bonds.is_empty()).then(|| Vec3::AXES.map(along))
         };
         match elements.len() {
@@ -30,29 +32,45 @@ impl Graph {
         }
     }
 
-    fn hold(&self, element: u32, direction: Vec3) -> [f32; 2] {
-        self.elements[element].bonds.iter().map(|&bond| &self.bonds[bond]).fold([0.0; 2], |[against, along], bond| {
-            let (strength, size) = (bond.strength, bond.section.size);
-            let normal = bond.normal_from(element);
-            let pressed = normal.dot(direction);
-            let across = (bond.section.rotation.inverse() * direction).abs();
-            let neighbour = &self.elements[bond.other_end(element)];
-            let depth = across.y * size.x + across.z * size.y;
-            let bent = BENDING_LEVERS * strength.tension.min(strength.compression) * depth
-                / 6.0
-                / neighbour.solid.length_along(normal);
-            let is_backed = || {
-                neighbour.is_anchored
-                    || neighbour
-                        .bonds
-                        .iter()
-                        .any(|&own| self.bonds[own].section.normal().dot(direction).abs() > BACKING)
-            };
-            let sheared = strength.shear * across.y.hypot(across.z);
-            let sideways = if bent < sheared && !is_backed() { bent } else { sheared };
-            let square = |pressed: f32| (pressed * strength.compression).max(-pressed * strength.tension);
-            let area = size.element_product();
-            [against + area * (sideways + square(-pressed)), along + area * (sideways + square(pressed))]
-        })
+    /// The elements whose holds can grow when these get new bonds.
+    pub(super) fn within_holding_reach(&self, elements: &[u32]) -> Vec<u32> {
+        let mut all = elements.to_vec();
+        for _ in 0..=DEEPEST_PLUG {
+            all.sort_unstable();
+            all.dedup();
+            all.extend(Vec::from_iter(all.iter().flat_map(|&element| self.neighbours(element))));
+        }
+        all
+    }
+
+    /// What backs an element holds no more than it can itself, so a plug is punched out of a thick wall.
+    /// `pushed_by` is the bond through which that is asked.
+    fn hold(&self, element: u32, direction: Vec3, pushed_by: u32, depth: u32) -> f32 {
+        let share = |&index: &u32| {
+            let bond = &self.bonds[index];
+            let (strength, size, other) = (bond.strength, bond.section.size, bond.other_end(element));
+            let own = bond.section.rotation.inverse() * direction;
+            let pressed = if bond.ends[0] == element { own.x } else { -own.x };
+            let (neighbour, area) = (&self.elements[other], size.element_product());
+            let square = (pressed * strength.compression).max(-pressed * strength.tension);
+            let sheared = strength.shear * (own.y * own.y + own.z * own.z).sqrt();
+            if neighbour.is_anchored {
+                return area * (square + sheared);
+            } else if pressed.abs() > BACKING {
+                let goes_on = pressed > 0.0 && depth < DEEPEST_PLUG;
+                return (area * (square + sheared)).min(if goes_on {
+                    self.hold(other, direction, index, depth + 1)
+                } else {
+                    f32::MAX
+                });
+            }
+            let thickness = own.y.abs() * size.x + own.z.abs() * size.y;
+            let lever = neighbour.solid.length_along(bond.section.normal());
+            let bent = BENDING_LEVERS * strength.tension.min(strength.compression) * thickness / 6.0 / lever;
+            let is_backed =
+                || neighbour.bonds.iter().any(|&own| self.bonds[own].section.normal().dot(direction).abs() > BACKING);
+            area * (square + if bent < sheared && !is_backed() { bent } else { sheared })
+        };
+        self.elements[element].bonds.iter().filter(|&&bond| bond != pushed_by).map(share).sum()
     }
 }

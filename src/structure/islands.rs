@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Graph, bond::Bond, solves::Recoils, statics::Frame};
+use super::{Element, Graph, bond::Bond, solves::Recoils, statics::Frame};
 use crate::model::structure::BondState;
 
 const UNSEEN: u32 = u32::MAX;
@@ -26,6 +26,9 @@ pub struct Island {
     pub(super) is_solving: bool,
     /// Whether a solve has paid for the solver of the frame as it is now.
     pub(super) is_prepared: bool,
+    /// Whether it is among the graph's `resting`, and has been solved again since it was put there.
+    pub(super) is_watched: bool,
+    pub(super) was_solved: bool,
     pub(super) recoils: Recoils,
     #[serde(skip)]
     pub(super) frame: Option<Arc<Frame>>,
@@ -47,6 +50,12 @@ pub struct Upheaval {
     pub rebonded: Vec<u32>,
 }
 
+impl Island {
+    pub(super) fn forget_solver(&mut self) {
+        (self.frame, self.is_prepared) = (None, false);
+    }
+}
+
 fn root_of(parents: &mut [u32], mut group: u32) -> u32 {
     while parents[group as usize] != group {
         parents[group as usize] = parents[parents[group as usize] as usize];
@@ -63,7 +72,8 @@ impl Graph {
     /// Its frame and its last solve are out of date.
     pub(super) fn note_edit(&mut self, slot: u32) {
         let island = &mut self.islands[slot];
-        (island.frame, island.reading, island.is_prepared, island.drift) = (None, None, false, u64::MAX);
+        island.forget_solver();
+        (island.reading, island.drift) = (None, u64::MAX);
         self.waiting.insert(slot);
     }
 
@@ -71,6 +81,13 @@ impl Graph {
         let members = &mut self.islands[island].members;
         (self.elements[element].island, self.elements[element].place) = (island, members.len() as u32);
         members.push(element);
+    }
+
+    fn expel(&mut self, element: u32) {
+        let Element { island, place, .. } = self.elements[element];
+        let members = &mut self.islands[island].members;
+        members.swap_remove(place as usize);
+        members.get(place as usize).into_iter().for_each(|&moved| self.elements[moved].place = place);
     }
 
     /// Gives an element that is not anchored an island, if it has none.
@@ -161,14 +178,10 @@ impl Graph {
 
     pub fn remove(&mut self, slot: u32, upheaval: &mut Upheaval) {
         self.tear_out(slot, upheaval);
-        let (island, place, structure) =
-            (self.elements[slot].island, self.elements[slot].place, self.elements[slot].structure);
-        let members = &mut self.islands[island].members;
-        members.swap_remove(place as usize);
-        match members.get(place as usize) {
-            Some(&moved) => self.elements[moved].place = place,
-            None if members.is_empty() => self.drop_island(island, structure),
-            None => {}
+        let Element { island, structure, .. } = self.elements[slot];
+        self.expel(slot);
+        if self.islands[island].members.is_empty() {
+            self.drop_island(island, structure);
         }
         (self.elements[slot].island, self.elements[slot].burden) = (0, None);
         self.elements.remove_now(slot);
@@ -185,12 +198,9 @@ impl Graph {
         upheaval.rebonded.extend(seeds.iter().map(|&(_, seed)| seed));
         for own in seeds.chunk_by(|a, b| a.0 == b.0) {
             let island = own[0].0;
-            let mut parts = self.parts_of(island, own.iter().map(|&(_, seed)| seed).collect());
-            if let Some(largest) = (0..parts.len()).max_by_key(|&part| parts[part].len()) {
-                upheaval.parted.push(island);
-                self.islands[island].members.clear();
-                parts.remove(largest).into_iter().for_each(|member| self.enrol(member, island));
-            }
+            let parts = self.parts_of(island, own.iter().map(|&(_, seed)| seed).collect());
+            upheaval.parted.extend((!parts.is_empty()).then_some(island));
+            parts.iter().flatten().for_each(|&member| self.expel(member));
             for members in parts {
                 let is_anchored = |&other: &u32| self.elements[other].is_anchored;
                 let supports =
@@ -207,7 +217,7 @@ impl Graph {
         upheaval.loosened.sort_unstable();
     }
 
-    /// The connected parts of an island; none if it is still whole. Searches spread from all seeds at
+    /// The connected parts of an island, but for the largest. Searches spread from all seeds at
     /// once and join where they meet, so they go no farther than it takes to leave one going.
     fn parts_of(&self, island: u32, mut queue: VecDeque<u32>) -> Vec<Vec<u32>> {
         let members = &self.islands[island].members;
@@ -238,11 +248,16 @@ impl Graph {
             }
         }
 
-        let mut parts = BTreeMap::<u32, Vec<u32>>::new();
+        let (mut parts, mut rest) = (BTreeMap::<u32, Vec<u32>>::new(), Vec::new());
         for (&member, &group) in members.iter().zip(&groups).take_while(|_| has_parted) {
             let root = (group != UNSEEN).then(|| root_of(&mut parents, group));
-            parts.entry(root.filter(|&root| queued[root as usize] == 0).unwrap_or(UNSEEN)).or_default().push(member);
+            root.filter(|&root| queued[root as usize] == 0)
+                .map_or(&mut rest, |root| parts.entry(root).or_default())
+                .push(member);
         }
-        parts.into_values().collect()
+        let mut parts = Vec::from_iter(parts.into_values().chain([rest]));
+        parts.sort_by_key(Vec::len);
+        parts.pop();
+        parts
     }
 }

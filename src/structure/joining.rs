@@ -125,9 +125,7 @@ impl Graph {
             let ends = bond.ends.map(|end| if end & DRAFTED == 0 { end } else { slots[(end - DRAFTED) as usize] });
             self.link(Bond { ends, ..bond });
         }
-        // How an element is held also depends on what holds its neighbours.
-        let old = &joined[slots.len()..];
-        upheaval.rebonded.extend(old.iter().flat_map(|&element| self.neighbours(element).chain([element])));
+        upheaval.rebonded.extend(self.within_holding_reach(&joined[slots.len()..]));
         let mut islands =
             Vec::from_iter(joined.iter().map(|&element| self.island_for(element)).filter(|&island| island != 0));
         islands.dedup();

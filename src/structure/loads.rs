@@ -1,9 +1,9 @@
 //! Sums what presses on each element, and notices when an island needs a new solve.
 
-use glam::{DVec3, I64Vec3, Vec3};
+use glam::{DVec3, I64Vec3, IVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Element, Graph, statics::Wrench};
+use super::{Element, Graph, failure::Load, statics::Wrench};
 
 /// Sums are in integers, so that the order of the reports does not matter.
 pub const UNITS_PER_NEWTON: f64 = 1000.0;
@@ -11,11 +11,12 @@ pub const UNITS_PER_NEWTON: f64 = 1000.0;
 /// In the structure's axes, about the middle of the element's bounding box.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Burden {
-    /// How many contacts and joints make up `sum`.
-    sources: i32,
+    /// How many contacts and joints make up `sum`, and how many of those are seats on fixed things.
+    sources: IVec2,
     sum: [I64Vec3; 2],
     /// The greatest `sum` since the last solve began.
     peak: Wrench,
+    was_seated: bool,
     /// The host's own, in world axes.
     applied: Vec3,
 }
@@ -25,6 +26,10 @@ fn to_units(vector: Vec3) -> I64Vec3 {
 }
 
 impl Burden {
+    fn is_seated(&self) -> bool {
+        self.sources.x == self.sources.y
+    }
+
     fn now(&self) -> Wrench {
         let [force, torque] = self.sum.map(|units| units.as_dvec3() / UNITS_PER_NEWTON);
         Wrench { force, torque }
@@ -40,7 +45,7 @@ impl Element {
 
 impl Graph {
     /// Call [`note_peak`](Self::note_peak) once all of a step's changes are in.
-    pub fn change_load(&mut self, slot: u32, [force, torque]: [Vec3; 2], sources: i32) {
+    pub fn change_load(&mut self, slot: u32, [force, torque]: [Vec3; 2], sources: IVec2) {
         let element = &mut self.elements[slot];
         let burden = element.burden.get_or_insert_default();
         burden.sources += sources;
@@ -52,13 +57,13 @@ impl Graph {
     pub fn note_peak(&mut self, slot: u32, step: u64) {
         let element = &mut self.elements[slot];
         let Some(mut burden) = element.burden.take() else { return };
-        if burden.sources == 0 {
+        if burden.sources.x == 0 {
             // The changes were rounded, so they need not cancel.
             burden.sum = Default::default();
         }
         let listens = element.island != 0 && step >= self.islands[element.island].deaf_until;
         if listens && element.measure(burden.now()) > element.measure(burden.peak) {
-            burden.peak = burden.now();
+            (burden.peak, burden.was_seated) = (burden.now(), burden.is_seated());
         }
         element.burden = Some(burden);
     }
@@ -92,9 +97,10 @@ impl Graph {
 
     /// What acted on an island before `step` acted on another body, or has been undone.
     pub fn deafen(&mut self, island: u32, step: u64) {
-        self.islands[island].deaf_until = step;
-        self.islands[island].recoils.clear();
-        self.forget_peaks(island);
+        if std::mem::replace(&mut self.islands[island].deaf_until, step) != step {
+            self.islands[island].recoils.clear();
+            self.forget_peaks(island);
+        }
     }
 
     /// Returns how far the loads are below the peaks, in N.
@@ -105,27 +111,28 @@ impl Graph {
             if let Some(mut burden) = element.burden.take() {
                 let peak = std::mem::take(&mut burden.peak);
                 fallen += (element.measure(peak) - element.measure(burden.now())).max(0.0);
-                element.burden = Some(burden).filter(|burden| burden.sources != 0 || burden.applied != Vec3::ZERO);
+                element.burden = Some(burden).filter(|burden| burden.sources.x != 0 || burden.applied != Vec3::ZERO);
             }
         }
         fallen
     }
 
     /// By place in the island, and about each element's centre of mass.
-    pub(super) fn loads_on(&self, island: u32, with_peaks: bool) -> Vec<(u32, Wrench)> {
+    pub(super) fn loads_on(&self, island: u32, with_peaks: bool) -> Vec<Load> {
         let island = &self.islands[island];
         let load = |(place, &member): (u32, &u32)| {
             let element = &self.elements[member];
             let burden = element.burden.as_ref()?;
             let is_past = with_peaks && element.measure(burden.peak) > element.measure(burden.now());
-            let touching = if is_past { burden.peak } else { burden.now() };
+            let (touching, is_seat) =
+                if is_past { (burden.peak, burden.was_seated) } else { (burden.now(), burden.is_seated()) };
             let applied = match island.is_loose {
                 true => DVec3::ZERO,
                 false => (self.structures[element.structure].rotation.inverse() * burden.applied).as_dvec3(),
             };
             let load =
                 touching.at_arm((element.solid.centre - element.node.centre).as_dvec3()) + Wrench::of_force(applied);
-            (load != Wrench::ZERO).then_some((place, load))
+            (load != Wrench::ZERO).then_some(Load { node: place, wrench: load, is_seat })
         };
         (0..).zip(&island.members).filter_map(load).collect()
     }

@@ -53,6 +53,8 @@ pub struct Graph {
     /// Those that nothing has disturbed since they were spawned, which take turns for their first one.
     unseen: VecDeque<Key>,
     solves: Vec<Solve>,
+    /// Islands that may hold a solver, each after the step at which that was last looked at.
+    resting: VecDeque<(u64, Key)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

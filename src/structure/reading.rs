@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{
     Draft, Graph,
     bond::Bond,
-    failure::{Case, worst_of},
+    failure::{Case, Load, worst_of},
     joining::DRAFTED,
     statics::{Frame, GROUND},
 };
@@ -55,7 +55,7 @@ impl Graph {
     pub fn read(&mut self, islands: &[u32], gravity: Vec3) -> impl FnOnce() -> Result<Vec<BondState>> + use<> {
         let freeze = |&island: &u32| {
             let known = Arc::clone(self.islands[island].reading.get_or_insert_default());
-            (known.get().is_none().then(|| self.case_of(island, gravity, false)), known)
+            (known.get().is_none().then(|| self.case_of(island, gravity)), known)
         };
         let frozen: Vec<_> = islands.iter().map(freeze).collect();
         move || {
@@ -82,12 +82,12 @@ impl Graph {
         let mut place_of = |end: u32| {
             let element = &self.elements[end];
             if !element.is_anchored && !starts.iter().any(|&(island, _)| island == element.island) {
-                let (start, part) = (frame.nodes.len() as u32, self.case_of(element.island, gravity, false));
+                let (start, part) = (frame.nodes.len() as u32, self.case_of(element.island, gravity));
                 let moved = |bond: &Bond| Bond { ends: bond.ends.map(|end| end.saturating_add(start)), ..*bond };
                 frame.nodes.extend(&part.frame.nodes);
                 frame.bonds.extend(part.frame.bonds.iter().map(moved));
                 frame.names.extend(&part.frame.names);
-                loads.extend(part.loads.iter().map(|&(node, load)| (start + node, load)));
+                loads.extend(part.loads.iter().map(|&load| Load { node: start + load.node, ..load }));
                 starts.push((element.island, start));
             }
             starts
@@ -118,7 +118,7 @@ impl Graph {
     /// gives a bond, and the factor by which all have been strengthened to leave the reserve.
     pub fn prove(&mut self, structure: u32, elements: &[u32], gravity: Vec3, reserve: Option<f32>) -> (f32, f32) {
         let firsts = elements.iter().map(|&slot| &self.elements[slot]).filter(|own| !own.is_anchored && own.place == 0);
-        let cases = Vec::from_iter(firsts.map(|first| self.case_of(first.island, gravity, false)));
+        let cases = Vec::from_iter(firsts.map(|first| self.case_of(first.island, gravity)));
         let keys = Vec::from_iter(cases.iter().flat_map(|case| &case.frame.names).map(|(key, _)| key.slot));
         let worst_in =
             |case: Case| case.carried(&mut Meter::default()).map_or(0.0, |carried| worst_of(&case.stresses(&carried)));

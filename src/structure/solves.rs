@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Graph,
     bond::{Bond, Stress},
-    failure::{Case, Verdict},
+    failure::{Case, Load, Verdict},
     loads::UNITS_PER_NEWTON,
     statics::{Frame, GROUND},
 };
@@ -18,6 +18,8 @@ use crate::{model::handle::Key, worker::Task};
 const BATCH_ELEMENTS: usize = 128;
 /// From this many, a solve takes several steps.
 const LONG_ELEMENTS: usize = 1000;
+/// An island keeps its solver for this many steps after a solve, in case its loads change again.
+const KEPT_STEPS: u64 = 300;
 /// No more first solves are started while those in progress have this many elements.
 const UNSEEN_ELEMENTS: usize = 2000;
 
@@ -25,10 +27,12 @@ const UNSEEN_ELEMENTS: usize = 2000;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Recoil {
     pub body: Key,
+    /// In which the host heard of it.
+    pub step: u64,
     pub struck: Option<Key>,
 }
 
-/// Each with the velocity of the body's origin, and its spin, before the blow.
+/// Each with what the blow took from the velocity of the body's origin, and from its spin.
 pub type Recoils = BTreeMap<Recoil, [Vec3; 2]>;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -73,7 +77,7 @@ impl Solve {
 }
 
 impl Graph {
-    pub(super) fn frame_of(&self, slot: u32) -> Arc<Frame> {
+    fn frame_of(&self, slot: u32) -> Arc<Frame> {
         let island = &self.islands[slot];
         let freeze = || {
             let ends: usize = island.members.iter().map(|&member| self.elements[member].bonds.len()).sum();
@@ -99,11 +103,19 @@ impl Graph {
     }
 
     /// `gravity` is in world axes.
-    pub(super) fn case_of(&self, slot: u32, gravity: Vec3, with_peaks: bool) -> Case {
+    pub(super) fn case_of(&self, slot: u32, gravity: Vec3) -> Case {
+        self.case_under(slot, gravity, self.loads_on(slot, false))
+    }
+
+    fn case_under(&self, slot: u32, gravity: Vec3, loads: Vec<Load>) -> Case {
         let island = &self.islands[slot];
         let rotation = self.structures[self.elements[island.members[0]].structure].rotation;
-        let (frame, loads) = (self.frame_of(slot), self.loads_on(slot, with_peaks));
-        Case { frame, gravity: rotation.inverse() * gravity, loads, is_prepared: island.is_prepared }
+        Case {
+            frame: self.frame_of(slot),
+            gravity: rotation.inverse() * gravity,
+            loads,
+            is_prepared: island.is_prepared,
+        }
     }
 
     /// For when gravity has changed, or a structure has been turned.
@@ -116,21 +128,33 @@ impl Graph {
         }
     }
 
-    /// Keeps how a body moved before a blow on an element, in case the blow breaks something.
+    /// Keeps what a blow on an element did to a body, in case the blow breaks something.
     pub fn note_recoil(&mut self, element: u32, body: Key, velocities: [Vec3; 2], step: u64) {
         if let slot @ 1.. = self.elements[element].island {
             let island = &mut self.islands[slot];
             if island.drift > island.slack && step >= island.deaf_until {
                 let struck = (!island.is_loose).then(|| self.elements.key_of(element));
-                island.recoils.entry(Recoil { body, struck }).or_insert(velocities);
+                island.recoils.insert(Recoil { body, step, struck }, velocities);
             }
         }
     }
 
     pub fn start_solves(&mut self, gravity: Vec3, step: u64) {
+        while let Some((_, key)) = self.resting.pop_front_if(|(since, _)| *since + KEPT_STEPS <= step) {
+            match self.islands.contains(key).then(|| &mut self.islands[key.slot]) {
+                Some(island) if std::mem::take(&mut island.was_solved) || island.is_solving => {
+                    self.resting.push_back((step, key))
+                }
+                Some(island) => {
+                    island.forget_solver();
+                    island.is_watched = false;
+                }
+                None => {}
+            }
+        }
         let is_free = |slot: &u32| !self.islands[*slot].is_solving && step >= self.islands[*slot].deaf_until;
         let due: Vec<u32> = self.waiting.extract_if(.., is_free).collect();
-        self.start(due, gravity, false);
+        self.start(due, gravity, step, false);
 
         let mut busy: usize = self.solves.iter().filter(|solve| solve.is_first).map(Solve::elements).sum();
         let mut unseen = Vec::new();
@@ -140,12 +164,15 @@ impl Graph {
                 unseen.push(key.slot);
             }
         }
-        self.start(unseen, gravity, true);
+        self.start(unseen, gravity, step, true);
     }
 
-    fn start(&mut self, islands: Vec<u32>, gravity: Vec3, is_first: bool) {
+    fn start(&mut self, islands: Vec<u32>, gravity: Vec3, step: u64, is_first: bool) {
         let known = self.solves.len();
         for hearing in Vec::from_iter(islands.into_iter().filter_map(|island| self.open_hearing(island, gravity))) {
+            let island = &mut self.islands[hearing.island.slot];
+            island.was_solved = std::mem::replace(&mut island.is_watched, true);
+            self.resting.extend((!island.was_solved).then_some((step, hearing.island)));
             let size = hearing.case.frame.nodes.len();
             match self.solves[known..].last_mut().filter(|batch| batch.elements() + size <= BATCH_ELEMENTS) {
                 Some(batch) => batch.hearings.push(hearing),
@@ -161,13 +188,17 @@ impl Graph {
             self.waiting.insert(slot);
             return None;
         }
-        let is_idle = island.is_loose && (island.members.len() == 1 || self.loads_on(slot, true).is_empty());
-        let case = (!is_idle && island.drift > island.slack).then(|| self.case_of(slot, gravity, true));
-        let recoils = std::mem::take(&mut self.islands[slot].recoils);
-        if is_idle {
-            (self.islands[slot].drift, self.islands[slot].slack) = (0, 0);
+        let (is_due, is_loose) = (island.drift > island.slack, island.is_loose);
+        let loads = if is_due { self.loads_on(slot, true) } else { Vec::new() };
+        let island = &mut self.islands[slot];
+        let recoils = std::mem::take(&mut island.recoils);
+        if !is_due {
+            return None;
+        } else if is_loose && (loads.is_empty() || island.members.len() == 1) {
+            (island.drift, island.slack) = (0, 0);
+            return None;
         }
-        let case = case?;
+        let case = self.case_under(slot, gravity, loads);
         let fallen = self.forget_peaks(slot);
         let island = &mut self.islands[slot];
         (island.drift, island.slack) = ((fallen * UNITS_PER_NEWTON) as u64, 0);
@@ -210,8 +241,7 @@ impl Graph {
             if island.drift > island.slack {
                 self.waiting.insert(key.slot);
             } else if case.loads.is_empty() {
-                // Nothing touches it, so its solver would only take up memory.
-                (island.frame, island.is_prepared) = (None, false);
+                island.forget_solver();
             }
         }
         let breaks = verdict.breaks.iter().map(|&(bond, stress)| (case.frame.names[bond as usize].0, stress));

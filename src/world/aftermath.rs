@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::World;
@@ -20,7 +20,7 @@ pub struct Aftermath {
     pub torn: Vec<Torn>,
     /// In no fixed order.
     pub loads: Vec<LoadChange>,
-    /// By body slot, the velocities before a blow.
+    /// By body slot; see `NOTICE_STRUCK`.
     pub struck: BTreeMap<u32, [Vec3; 2]>,
 }
 
@@ -30,6 +30,7 @@ pub struct Torn {
     pub collider: Key,
     pub striker: Key,
     pub impulse: Vec3,
+    pub taken: f32,
 }
 
 /// See `NOTICE_LOAD`.
@@ -37,7 +38,7 @@ pub struct Torn {
 pub struct LoadChange {
     pub collider: Key,
     pub striker: u32,
-    pub sources: i32,
+    pub sources: IVec2,
     pub change: [Vec3; 2],
 }
 

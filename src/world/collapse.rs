@@ -1,6 +1,6 @@
 //! What loads and blows do to structures, before each step.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 
@@ -30,10 +30,23 @@ impl World {
             Vec::from_iter(aftermath.loads.iter().filter_map(|load| Some((element_of(load.collider)?.slot, load))));
         loads.iter().for_each(|&(element, load)| graph.change_load(element, load.change, load.sources));
         loads.iter().for_each(|&(element, _)| graph.note_peak(element, step));
+        let body_of = |collider: u32| registry.colliders[collider].body;
+        let mut given = BTreeMap::<u32, f32>::new();
+        aftermath.torn.iter().for_each(|torn| *given.entry(body_of(torn.striker.slot)).or_default() += torn.taken);
         for &(element, load) in loads.iter().filter(|(_, load)| load.striker != 0) {
-            for body in [load.collider.slot, load.striker].map(|collider| registry.colliders[collider].body) {
-                if let Some(&velocities) = aftermath.struck.get(&body) {
-                    graph.note_recoil(element, registry.bodies.key_of(body), velocities, step);
+            // What the striker has given to elements that it tore out, it cannot have back.
+            let striker = body_of(load.striker);
+            let lost =
+                aftermath.struck.get(&striker).map_or(0.0, |taken| taken[0].length() * registry.bodies[striker].mass);
+            let share = given.get(&striker).map_or(1.0, |given| (1.0 - given / lost).max(0.0));
+            for body in [body_of(load.collider.slot), striker] {
+                if let Some(taken) = aftermath.struck.get(&body) {
+                    graph.note_recoil(
+                        element,
+                        registry.bodies.key_of(body),
+                        taken.map(|velocity| velocity * share),
+                        step,
+                    );
                 }
             }
         }
@@ -49,7 +62,7 @@ impl World {
             self.tear_out(collider.slot, impulse, &mut upheaval);
         }
         self.rehouse(upheaval, Vec::new());
-        for &&Torn { collider, striker, impulse } in &torn {
+        for &&Torn { collider, striker, impulse, .. } in &torn {
             self.push_element(collider.slot, impulse);
             let registry = &self.ledger.registry;
             let (body, other) = (registry.colliders[collider.slot].body, registry.colliders[striker.slot].body);
@@ -122,7 +135,6 @@ impl World {
     /// Where it has come apart, the bodies of the blow get the rest back, and meet again.
     fn undo_blows(&mut self, landings: &[Landing], Upheaval { loosened, parted, .. }: &Upheaval) {
         let heard_from = self.ledger.step + 1 + self.settings().lag_steps();
-        let mut undone = BTreeSet::new();
         for Landing { island, worst, recoils, .. } in landings {
             let graph = &self.ledger.graph;
             let has_parted = |recoil: &Recoil| match recoil.struck {
@@ -133,16 +145,19 @@ impl World {
                 None => parted.binary_search(&island.slot).is_ok(),
             };
             let due = Vec::from_iter(recoils.iter().filter(|(recoil, _)| has_parted(recoil)));
-            for (&Recoil { body, .. }, &velocities) in due {
-                let registry = &self.ledger.registry;
-                if registry.bodies.contains(body)
-                    && registry.bodies[body.slot].motion == Motion::Dynamic
-                    && undone.insert(body)
+            let share = (1.0 - 1.0 / worst).min(MOST_RECOIL);
+            for (&Recoil { body, step, .. }, taken) in due {
+                let bodies = &mut self.ledger.registry.bodies;
+                if !bodies.contains(body)
+                    || bodies[body.slot].motion != Motion::Dynamic
+                    || bodies[body.slot].recoiled_until >= step
                 {
-                    self.commands.recoil(body.slot, velocities, (1.0 - 1.0 / worst).min(MOST_RECOIL));
-                    if let element @ 1.. = self.element_of(registry.bodies[body.slot].colliders[0]) {
-                        self.ledger.graph.deafen(self.ledger.graph.elements[element].island, heard_from);
-                    }
+                    continue;
+                }
+                bodies[body.slot].recoiled_until = step;
+                self.commands.recoil(body.slot, taken.map(|velocity| velocity * share));
+                if let element @ 1.. = self.element_of(self.ledger.registry.bodies[body.slot].colliders[0]) {
+                    self.ledger.graph.deafen(self.ledger.graph.elements[element].island, heard_from);
                 }
             }
         }

@@ -15,8 +15,8 @@ use crate::{
 };
 
 /// Blows break this many objects in one step, and one more for every so many that wait.
-const BREAKS_PER_STEP: usize = 8;
-const BACKLOG_DIVISOR: usize = 8;
+const BREAKS_PER_STEP: usize = 4;
+const BACKLOG_DIVISOR: usize = 16;
 
 impl World {
     /// Adds lists of parts for objects to break into, by name. They may name each other and earlier ones,

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
 };
 
-use glam::Vec3;
+use glam::{I16Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -96,7 +96,7 @@ impl Ledger {
                 wgsl::NOTICE_STRUCK => _ = aftermath.struck.insert(first, vectors),
                 wgsl::NOTICE_TORN => torn.push(notice),
                 _ => {
-                    let (collider, sources) = (colliders.key_of(first), value.to_bits().cast_signed());
+                    let (collider, sources) = (colliders.key_of(first), bytemuck::cast::<_, I16Vec2>(value).as_ivec2());
                     aftermath.loads.push(LoadChange { collider, striker: second, sources, change: vectors });
                 }
             }
@@ -108,6 +108,7 @@ impl Ledger {
             collider: colliders.key_of(own.head.first),
             striker: colliders.key_of(own.head.second),
             impulse: own.vectors[0],
+            taken: own.vectors[1].x,
         }));
         let event = |own: &&LongNotice| self.yielded_event([own.head.first, own.head.second], own.vectors[1].x);
         torn.iter().map(event).collect()

@@ -1,7 +1,10 @@
 //! Every test of the public API and the program, in one binary, so that pipelines compile once.
 
 mod bad_input;
+mod breaking;
+mod building;
 mod characters;
+mod collapse;
 #[cfg(feature = "app")]
 mod command_line;
 mod commands;
@@ -18,9 +21,14 @@ mod oracle;
 mod queries;
 mod random_calls;
 mod repeatability;
+mod rooms;
+mod ruins;
 mod saves;
 mod scenes;
 mod shapes;
 mod sleep;
+mod statics;
 mod stepping;
 mod terrain;
+mod voxels;
+mod works;

@@ -130,7 +130,8 @@ fn play(seed: u64, interferes: bool) -> (Vec<u64>, u64, Vec<Event>) {
     let Session { mut world, handles, mut events, .. } = session;
     let hash = world.run(1).hash_blocking().unwrap();
 
-    handles.iter().for_each(|&(_, body)| _ = world.remove(body));
+    let pieces = world.bodies_blocking().unwrap().into_iter().map(|state| (state.id, state.handle));
+    handles.iter().copied().chain(pieces).for_each(|(_, body)| _ = world.remove(body));
     events.extend(world.run(12).events());
     assert_accounted_for(&handles, &events);
     assert_eq!(
@@ -146,9 +147,11 @@ fn play(seed: u64, interferes: bool) -> (Vec<u64>, u64, Vec<Event>) {
 /// Every body goes exactly once, and every touch that begins also ends.
 fn assert_accounted_for(handles: &[(u64, BodyHandle)], events: &[Event]) {
     let (mut gone, mut open) = (Vec::new(), BTreeSet::new());
+    let mut made = Vec::from_iter(handles.iter().map(|&(id, _)| id));
     for event in events {
         match event.kind {
             EventKind::Removed { id } | EventKind::LeftWorld { id } => gone.push(id),
+            EventKind::Broke { ref pieces, .. } => made.extend(pieces),
             EventKind::TouchBegin { ids } => assert!(open.insert((ids, false)), "{event:?}"),
             EventKind::TouchEnd { ids } => assert!(open.remove(&(ids, false)), "{event:?}"),
             EventKind::SensorEnter { sensor, id } => assert!(open.insert(([sensor, id], true)), "{event:?}"),
@@ -158,7 +161,7 @@ fn assert_accounted_for(handles: &[(u64, BodyHandle)], events: &[Event]) {
         }
     }
     gone.sort_unstable();
-    assert_eq!(gone, Vec::from_iter(handles.iter().map(|&(id, _)| id)));
+    assert_eq!(gone, made);
     assert_eq!(open, BTreeSet::new());
 }
 

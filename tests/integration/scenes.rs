@@ -46,7 +46,7 @@ fn every_built_in_scene_and_benchmark_runs() {
     let built_in = Scene::built_in_names().map(|name| Scene::built_in(name).unwrap());
     for scene in built_in.chain(Benchmark::ALL.iter().map(|benchmark| benchmark.scene(100))) {
         let mut world = scene.build(&GPU).unwrap();
-        let count = world.body_count();
+        let count = world.body_count() + world.element_count() - world.structures().count();
         assert!(count > 10);
         assert_eq!(world.run(2).bodies_blocking().unwrap().len(), count);
     }
@@ -58,7 +58,7 @@ fn work_of_every_benchmark_runs() {
     for (benchmark, work) in Benchmark::ALL.iter().filter_map(|benchmark| Some((benchmark, benchmark.before_step?))) {
         let mut world = benchmark.scene(100).build(&GPU).unwrap();
         (0..6).for_each(|_| work(world.run(1)).unwrap());
-        assert_eq!((world.step_count(), world.bodies_blocking().unwrap().len()), (6, world.body_count()));
+        assert_eq!((world.step_count(), world.whole_bodies_blocking().unwrap().len()), (6, world.body_count()));
     }
 }
 

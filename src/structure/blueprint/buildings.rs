@@ -83,7 +83,7 @@ pub fn tower_block(TowerBlock { bays, storeys }: TowerBlock, tiles: Tiles, build
 
 pub fn bridge(Bridge { spans, span, width, height }: Bridge, tiles: Tiles, builder: &mut Builder) -> Result<()> {
     check::between("spans", spans, 1..=1000)?;
-    check::between("span", span, 2..=40)?;
+    check::between("span", span, 2..=24)?;
     check::between("width", width, 1..=100)?;
     check::between("height", height, 1..=100)?;
     check_count(&[spans + 1, span + height, width])?;

@@ -7,6 +7,7 @@ mod algebra;
 mod cholesky;
 mod matrix;
 mod multigrid;
+mod seating;
 
 use std::sync::OnceLock;
 
@@ -14,7 +15,7 @@ use glam::{DMat3, DVec3, Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use self::{algebra::Block, matrix::Matrix, multigrid::Multigrid};
-pub use self::{algebra::Wrench, matrix::Rows};
+pub use self::{algebra::Wrench, matrix::Rows, seating::FEWEST_SEATS};
 use super::bond::Bond;
 use crate::model::handle::Key;
 use crate::worker::{self, Meter};
@@ -23,6 +24,8 @@ use crate::worker::{self, Meter};
 pub const GROUND: u32 = u32::MAX;
 /// The operations of a pass over a frame, per node and per bond.
 const PASS_WORK: u64 = 1500;
+/// A seat is this much as stiff sideways as a bond, which only keeps the matrix regular.
+const SEAT_GRIP: f64 = 1e-6;
 const LARGE_FRAME: usize = 500;
 
 /// An element's mass, in the structure's frame.
@@ -42,6 +45,9 @@ pub struct Frame {
     pub names: Vec<(Key, [u64; 2])>,
     /// Whether nothing holds it, so that loads speed it up.
     pub is_loose: bool,
+    /// This many of its last bonds only push; see [`seating`].
+    #[serde(skip)]
+    seats: usize,
     /// With all of its bonds whole, and the work that this took.
     #[serde(skip)]
     pub solver: OnceLock<(Option<Solver>, u64)>,
@@ -75,7 +81,7 @@ impl Drop for Frame {
 impl Frame {
     pub fn new(is_loose: bool, nodes: usize, bonds: usize) -> Self {
         let (nodes, names, bonds) = (Vec::with_capacity(nodes), Vec::with_capacity(bonds), Vec::with_capacity(bonds));
-        Self { nodes, bonds, names, is_loose, solver: OnceLock::new() }
+        Self { nodes, bonds, names, is_loose, seats: 0, solver: OnceLock::new() }
     }
 
     pub fn pass_work(&self) -> u64 {
@@ -87,8 +93,13 @@ impl Frame {
     }
 
     fn spring(&self, bond: u32) -> Block {
+        let grip = if (bond as usize) < self.bonds.len() - self.seats { 1.0 } else { SEAT_GRIP };
         let bond = &self.bonds[bond as usize];
-        Block::spring(bond.stiffness(), bond.section.rotation.as_dquat().normalize())
+        let (shifts, turns) = bond.stiffness();
+        Block::spring(
+            (shifts * DVec3::new(1.0, grip, grip), turns * grip),
+            bond.section.rotation.as_dquat().normalize(),
+        )
     }
 
     /// The mass and the centre of mass of some nodes.
@@ -182,8 +193,8 @@ impl Solver {
     }
 
     /// Takes from each node the load that speeds it up along with the rest. Of a frame that has lost
-    /// parts, the rest needs less of a push to stop it.
-    fn subtract_inertia(&self, frame: &Frame, loads: &mut [Wrench]) {
+    /// parts, the rest needs less of a push to stop it; this returns by what share.
+    fn subtract_inertia(&self, frame: &Frame, loads: &mut [Wrench]) -> f64 {
         let members = || self.tree.iter().map(|&(node, _)| node);
         let (mass, centre) = frame.weigh(members());
         let share = mass / frame.weigh(0..frame.nodes.len() as u32).0;
@@ -201,6 +212,7 @@ impl Solver {
                 Wrench { force: own.force * f64::from(node.mass), torque: node.inertia.as_dmat3() * own.torque };
             loads[index] = (loads[index] - needed) * share;
         }
+        share
     }
 }
 
