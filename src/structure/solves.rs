@@ -141,15 +141,9 @@ impl Graph {
 
     pub fn start_solves(&mut self, gravity: Vec3, step: u64) {
         while let Some((_, key)) = self.resting.pop_front_if(|(since, _)| *since + KEPT_STEPS <= step) {
-            match self.islands.contains(key).then(|| &mut self.islands[key.slot]) {
-                Some(island) if std::mem::take(&mut island.was_solved) || island.is_solving => {
-                    self.resting.push_back((step, key))
-                }
-                Some(island) => {
-                    island.forget_solver();
-                    island.is_watched = false;
-                }
-                None => {}
+            if let Some(island) = self.islands.contains(key).then(|| &mut self.islands[key.slot]) {
+                island.is_watched = std::mem::take(&mut island.was_solved);
+                if island.is_watched { self.resting.push_back((step, key)) } else { island.forget_solver() }
             }
         }
         let is_free = |slot: &u32| !self.islands[*slot].is_solving && step >= self.islands[*slot].deaf_until;
