@@ -34,6 +34,7 @@ pub use crate::{
         timing::Timing,
     },
     model::{
+        blast::{BlastDef, BlastRule, BlastState, Compass, Exposure, GaugeDef, GaugeReading, Pulse, Subject, Zone},
         blueprint::{Blueprint, Bridge, House, Plan, TowerBlock, Voxels},
         body::{BodyDef, BodyState, Contact, Layers, Motion},
         breaking::{Fracture, Fragments, PartDef},

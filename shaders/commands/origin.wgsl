@@ -2,7 +2,7 @@
 // The shift is whole metres and loose bounds lie on a lattice, so their overlaps stay exactly the same.
 import package::broad_phase::{grid, link};
 import package::common::thread::{GROUP_SIZE, Thread, stride};
-import package::state::{bodies, colliders, work};
+import package::state::{air, bodies, colliders, work};
 import package::state::colliders::{pairings, proxies};
 import package::state::params::params;
 
@@ -13,6 +13,9 @@ fn shift_bodies(thread: Thread) {
         bodies::poses[body].position -= params.origin_shift;
         bodies::previous_poses[body].position -= params.origin_shift;
         bodies::motions[body].flags |= bodies::BODY_CHANGED;
+    }
+    for (var index = thread.id.x; index < work::unless_halted(arrayLength(&air::air.grids)); index += stride(thread)) {
+        air::air.grids[index].origin -= params.origin_shift;
     }
     for (var bucket = thread.id.x; bucket < work::unless_halted(work::capacity(work::BUCKETS)); bucket += stride(thread)) {
         work::put(work::BUCKETS, bucket, 0u);

@@ -7,6 +7,10 @@ import package::state::contacts::{edges, manifolds, pairs};
 
 // Slower blows, in m/s, do no damage, so that nothing wears out by lying under a load.
 const DAMAGE_SPEED = 1.0;
+// Of impulse times speed: each side takes half of the energy that a blow has stopped.
+const DAMAGE_SHARE = 0.25;
+// A blow of less than this share of what would break a thing leaves no mark.
+const RESISTED_SHARE = 0.1f;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn report_damage(thread: Thread) {
@@ -14,8 +18,7 @@ fn report_damage(thread: Thread) {
     for (var i = thread.id.x; i < count; i += stride(thread)) {
         let slot = work::item(work::CONTACTS, i);
         if sort::is_solved_contact(i) && manifolds[slot].approach > DAMAGE_SPEED {
-            // Each side takes half of the energy that the blow has stopped.
-            let energy = 0.25 * total_impulse(sort::place_of(i)) * manifolds[slot].approach;
+            let energy = DAMAGE_SHARE * total_impulse(sort::place_of(i)) * manifolds[slot].approach;
             let felt = energy * unpack2x16float(manifolds[slot].scales);
             let pair = pairs[edges[slot].pair];
             damage(pair.a, felt.x);

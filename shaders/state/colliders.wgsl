@@ -19,6 +19,8 @@ const COLLIDER_ELEMENT = 4096u;
 const COLLIDER_BONDED = 8192u;
 // It has been torn out, and stops nothing until the host gives it a body of its own.
 const COLLIDER_GAVE_WAY = 16384u;
+// The upper half of the flags is that of a float: the pressure that breaks it, or 0.
+const COLLIDER_FLAMMABLE = 32768u;
 // The rest describe the parent body, and are only set in a placement.
 const COLLIDER_DYNAMIC = 32u;
 const COLLIDER_AWAKE = 64u;
@@ -110,7 +112,7 @@ fn is_bonded(collider: u32) -> bool {
     return (colliders[collider].flags & COLLIDER_BONDED) != 0u;
 }
 
-fn element_mass(collider: u32) -> f32 {
+fn own_mass(collider: u32) -> f32 {
     return bitcast<f32>(colliders[collider].limits.w << 16u);
 }
 
@@ -124,6 +126,16 @@ fn rolls(flags: u32) -> bool {
 
 fn pose_of(placement: Placement) -> math::Transform {
     return math::Transform(placement.position, placement.rotation);
+}
+
+// Of a box's faces.
+fn areas_of(half: vec3f) -> vec3f {
+    return 4.0 * half.yzx * half.zxy;
+}
+
+// The area that its bounding box shows in a direction.
+fn outline_area(placement: Placement, direction: vec3f) -> f32 {
+    return dot(areas_of(placement.half), abs(math::unrotate(placement.rotation, direction)));
 }
 
 // Contacts are made within twice the thinner skin of two colliders.

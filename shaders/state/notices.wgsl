@@ -3,7 +3,7 @@ import package::state::work;
 
 // A notice is its kind and first slot in one word, a second slot, and a value.
 const NOTICE_WORDS = 3u;
-const NOTICE_KIND_SHIFT = 28u;
+const NOTICE_KIND_SHIFT = 27u;
 
 // Of a body.
 const NOTICE_REMOVED = 0u;
@@ -27,6 +27,17 @@ const NOTICE_LOAD = 10u;
 const NOTICE_TORN = 11u;
 // Of a body: what a step with a blow took from the velocity of its origin, and from its spin.
 const NOTICE_STRUCK = 12u;
+// Of a blast, with its cell updates in this step: its time, its front, and 1 if its grid runs.
+const NOTICE_WAVE = 13u;
+// Of a collider and a blast under the radius rule: the impulse on it in its body's axes; then the share
+// of what breaks it, the rule's power after its roll, and its distance from that blast or else how long the pulse lasted.
+const NOTICE_BLASTED = 14u;
+// Of a collider, with where it is.
+const NOTICE_IGNITED = 15u;
+// Of a heightfield and a blast, with where that is from the heightfield's middle.
+const NOTICE_CRATER = 16u;
+// Of a gauge and a blast: arrival, peak and impulse.
+const NOTICE_GAUGED = 17u;
 
 struct Impact {
     position: vec3f,

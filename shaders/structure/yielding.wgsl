@@ -3,6 +3,7 @@
 import package::colouring::sort;
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
+import package::reports::damage::{DAMAGE_SHARE, RESISTED_SHARE};
 import package::state::{colliders, work};
 import package::state::colliders::{COLLIDER_BONDED, COLLIDER_DYNAMIC, COLLIDER_GAVE_WAY, COLLIDER_KINEMATIC, UNYIELDING, placements};
 import package::state::contacts::{Pair, edges, manifolds, pairs};
@@ -11,6 +12,8 @@ import package::structure::bearing;
 
 // Slower blows, in m/s, are left to the statics.
 const YIELD_SPEED = 2.0;
+// The plug that a shot takes out, in outlines of the shot's bounding box.
+const PLUG_AREAS = 1.0;
 
 struct Weakness {
     // Or 0, if neither side can give way.
@@ -67,11 +70,32 @@ fn limit(slot: u32, place: u32) {
     } else if (either & COLLIDER_BONDED) != 0u && manifolds[slot].approach > YIELD_SPEED {
         let weakness = weakness_of(pair, math::axes(tile.frame[lane])[2]);
         let striker = select(tile.a[lane].body, tile.b[lane].body, weakness.collider == pair.a);
-        let can_tear = manifolds[slot].approach > weakness.impulse * solver_bodies[striker].inverse_mass;
-        if weakness.collider != 0u && can_tear && weakness.impulse < manifolds[slot].yield_impulse {
-            tile.response[lane].yield_impulse = -weakness.impulse;
-            tile.response[lane].grip = bitcast<u32>(colliders::element_mass(weakness.collider));
-            tile.extras[lane].rebound = vec2u();
+        if weakness.collider != 0u {
+            give_way(slot, place, weakness, pair.a + pair.b - weakness.collider, solver_bodies[striker].inverse_mass);
         }
     }
+}
+
+fn give_way(slot: u32, place: u32, weakness: Weakness, striker: u32, inverse_mass: f32) {
+    let tile = &constraints[place / TILE_SIZE];
+    let lane = place % TILE_SIZE;
+    let approach = manifolds[slot].approach;
+    var hold = weakness.impulse;
+    var mass = colliders::own_mass(weakness.collider);
+    // Of an element that the blow shatters, only the plug in the striker's way must be brought up to speed.
+    let shattering = colliders::least_damage(weakness.collider) / (RESISTED_SHARE * DAMAGE_SHARE * approach);
+    if shattering * (inverse_mass + 1.0 / mass) < approach && !colliders::is_bonded(striker) {
+        let normal = math::axes(tile.frame[lane])[2];
+        hold = shattering;
+        mass *= min(PLUG_AREAS * outline_area(striker, normal) / outline_area(weakness.collider, normal), 1.0);
+    }
+    if approach > hold * inverse_mass && hold < manifolds[slot].yield_impulse {
+        tile.response[lane].yield_impulse = -hold;
+        tile.response[lane].grip = bitcast<u32>(mass);
+        tile.extras[lane].rebound = vec2u();
+    }
+}
+
+fn outline_area(slot: u32, direction: vec3f) -> f32 {
+    return colliders::outline_area(placements[slot], direction);
 }

@@ -6,9 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{breaking::Fracture, material::Material};
 
-/// A blow of less than this share of what would break a thing leaves no mark.
-pub const RESISTED_SHARE: f32 = 0.1;
-
 /// Of a body or an element.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -47,6 +47,8 @@ pub struct Plan {
     pub column_width: f32,
     /// In m.
     pub floor_thickness: f32,
+    /// Takes the place of the floors' own hardness.
+    pub floor_hardness: Option<f32>,
 }
 
 impl Default for Plan {
@@ -61,6 +63,7 @@ impl Default for Plan {
             wall_thickness: 0.3,
             column_width: 0.4,
             floor_thickness: 0.2,
+            floor_hardness: Some(150.0),
         }
     }
 }

@@ -82,6 +82,16 @@ impl Error {
     }
 }
 
+/// Names an element's `points` as its definition does, and not as its shape.
+pub(crate) fn as_points(error: Error) -> Error {
+    match error {
+        Error::Invalid { field, problem } => {
+            Error::Invalid { field: field.trim_start_matches("shape.").replacen("hull.", "", 1), problem }
+        }
+        other => other,
+    }
+}
+
 /// Builds up the path to an invalid field on the way out of nested checks.
 pub(crate) trait Within {
     fn within(self, outer: impl Display) -> Self;

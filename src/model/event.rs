@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    blast::Exposure,
     query::Hit,
     structure::{Assessment, Failure},
 };
@@ -124,6 +125,13 @@ pub enum EventKind {
         /// What its strength was multiplied by; 1 without a `reserve`.
         strengthened: f32,
     },
+    /// A blast's heat has set a body or an element alight. What comes of that is up to the game.
+    Ignited {
+        /// The body or element.
+        id: u64,
+        /// Where it was.
+        position: Vec3,
+    },
     /// A character landed, stepped onto another body or left the ground.
     Footing {
         /// The character.
@@ -158,6 +166,14 @@ pub enum EventKind {
         /// The answer.
         #[serde(flatten)]
         assessment: Assessment,
+    },
+    /// A scene's timeline asked what something has received from blasts.
+    Exposed {
+        /// The entry's place in the timeline.
+        entry: usize,
+        /// The answer.
+        #[serde(flatten)]
+        exposure: Exposure,
     },
     /// A query in a scene's timeline was answered.
     Answered {

@@ -45,6 +45,11 @@ pub struct Material {
     /// How it shatters. Without it, it does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fracture: Option<Fracture>,
+    /// The power of a blast under the radius rule that destroys it. By default it follows from `fracture`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hardness: Option<f32>,
+    /// Whether a blast's heat can set it alight.
+    pub flammable: bool,
 }
 
 /// The stresses at which a bond breaks, in Pa. One that is left out is never reached.
@@ -102,6 +107,8 @@ impl Default for Material {
             stiffness: 1e10,
             strength: None,
             fracture: None,
+            hardness: None,
+            flammable: false,
         }
     }
 }
@@ -115,7 +122,12 @@ impl Material {
         &TABLE
     }
 
+    pub(crate) fn hardness(&self) -> Option<f32> {
+        self.hardness.or(self.fracture.map(|fracture| 0.4 * fracture.toughness.sqrt()))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
+        check::positive("hardness", self.hardness.unwrap_or(1.0), 0.0..=check::STRONGEST)?;
         check::positive("density", self.density, 1e-3..=1e9)?;
         check::between("friction", self.friction, 0.0..=100.0)?;
         check::between("restitution", self.restitution, 0.0..=1.0)?;

@@ -1,5 +1,6 @@
 //! Definitions, handles, events and errors. Nothing here knows wgpu.
 
+pub mod blast;
 pub mod blueprint;
 pub mod body;
 pub mod breaking;

@@ -1,10 +1,14 @@
 //! The settings of a world.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{check, error::Result};
+
+pub const WAVE_BUDGETS: RangeInclusive<u32> = 1000..=1 << 28;
 
 /// How a world runs. It is also the `settings` table of a scene file.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,6 +40,9 @@ pub struct Settings {
     /// The work that one solve of statics gets per step, in millions of operations. With less, a slow
     /// processor keeps up, and large structures take more steps to give way.
     pub statics_budget: u32,
+    /// The cell updates that all blasts' grids get in one step. With less, a step is quicker, and a wave
+    /// slower. [`World::suggest_wave_budget_blocking`](crate::World::suggest_wave_budget_blocking) fits it to an adapter.
+    pub wave_budget: u32,
 }
 
 impl Default for Settings {
@@ -53,6 +60,7 @@ impl Default for Settings {
             impact_impulse: 0.0,
             impact_budget: 128,
             statics_budget: 100,
+            wave_budget: 1_000_000,
         }
     }
 }
@@ -90,6 +98,7 @@ impl Settings {
         check::between("impact_speed", self.impact_speed, 0.01..=check::FASTEST)?;
         check::between("impact_impulse", self.impact_impulse, 0.0..=check::STRONGEST)?;
         check::between("statics_budget", self.statics_budget, 1..=1_000_000)?;
+        check::between("wave_budget", self.wave_budget, WAVE_BUDGETS)?;
         check::between("impact_budget", self.impact_budget, 0..=1 << 16)
     }
 }

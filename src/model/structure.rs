@@ -10,7 +10,7 @@ use super::{
     blueprint::Blueprint,
     body::Layers,
     check,
-    error::{Error, Result, Within},
+    error::{self, Error, Result, Within},
     handle::{BodyHandle, ColliderHandle},
     material::{MaterialRef, Strength},
     shape::Shape,
@@ -87,6 +87,9 @@ pub struct ElementDef {
     /// Takes the place of the material's colour, in sRGB.
     #[serde(default)]
     pub color: Option<[u8; 3]>,
+    /// Takes the place of the material's hardness.
+    #[serde(default)]
+    pub hardness: Option<f32>,
     /// The name of the part list that it breaks into.
     #[serde(default)]
     pub parts: Option<Arc<str>>,
@@ -286,9 +289,10 @@ impl ElementDef {
     pub(crate) fn check(&self) -> Result<()> {
         check::id(self.id)?;
         check::pose(self.position, self.rotation)?;
+        check::positive("hardness", self.hardness.unwrap_or(1.0), 0.0..=check::STRONGEST)?;
         match (self.half_extents, &self.points) {
             (Some(half), None) => half.to_array().into_iter().try_for_each(|half| check::size("half_extents", half)),
-            (None, Some(_)) => self.shape().check(),
+            (None, Some(_)) => self.shape().check().map_err(error::as_points),
             _ => Err(Error::invalid("half_extents", "must be given, or else `points`, but not both")),
         }
     }

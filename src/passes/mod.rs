@@ -9,6 +9,7 @@ pub mod joints;
 pub mod narrow_phase;
 pub mod query;
 pub mod reports;
+pub mod shockwave;
 pub mod sleep;
 pub mod solver;
 pub mod structure;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::works::{Blow, Door, Extension, Proposal, Strain};
 use crate::model::{
+    blast::{BlastDef, Subject},
     body::{BodyDef, Layers, Motion},
     check,
     error::{Error, Result, Within},
@@ -59,6 +60,10 @@ pub struct Entry {
     pub door: Option<Door>,
     /// Damages a body or an element.
     pub damage: Option<Blow>,
+    /// Sets a blast off.
+    pub blast: Option<BlastDef>,
+    /// Asks what something has received from blasts. The answer is an `exposed` event.
+    pub exposure: Option<Subject>,
 }
 
 /// Names what an entry acts on.
@@ -193,6 +198,8 @@ impl Entry {
             ("build", self.build.as_ref().map(|more| StructureDef::check_parts(&more.elements, &more.bonds))),
             ("assess", self.assess.as_ref().map(|proposal| proposal.element.check().within("element"))),
             ("stress", self.stress.map(|strain| check::vector("force", strain.force, check::STRONGEST))),
+            ("blast", self.blast.as_ref().map(BlastDef::check)),
+            ("exposure", self.exposure.map(|_| Ok(()))),
             ("door", self.door.map(|_| Ok(()))),
             (
                 "damage",

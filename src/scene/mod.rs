@@ -28,6 +28,7 @@ pub use self::{
 use crate::{
     gpu::context::Gpu,
     model::{
+        blast::GaugeDef,
         blueprint::Blueprint,
         body::{BodyDef, Motion},
         breaking::PartDef,
@@ -76,6 +77,8 @@ pub struct Scene {
     pub characters: Vec<CharacterDef>,
     /// Joints between the bodies.
     pub joints: Vec<JointDef>,
+    /// Pressure probes.
+    pub gauges: Vec<GaugeDef>,
     /// What happens later.
     pub timeline: Vec<Entry>,
 }
@@ -107,6 +110,7 @@ impl Default for Scene {
             generators: Vec::new(),
             characters: Vec::new(),
             joints: Vec::new(),
+            gauges: Vec::new(),
             timeline: Vec::new(),
         }
     }
@@ -206,6 +210,9 @@ impl Scene {
         }
         for (index, &joint) in self.joints.iter().enumerate() {
             world.add_joint(joint).within(format_args!("joints[{index}]"))?;
+        }
+        for (index, &gauge) in self.gauges.iter().enumerate() {
+            world.add_gauge(gauge).within(format_args!("gauges[{index}]"))?;
         }
         Ok(world)
     }

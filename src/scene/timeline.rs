@@ -34,6 +34,11 @@ impl Timeline {
         Self { entries }
     }
 
+    /// Whether no entry is left for a world that has run this many steps.
+    pub fn is_over(&self, step: u64) -> bool {
+        self.entries.range(step..).next().is_none()
+    }
+
     /// Call this once before each step. Returns an event for each question, which it waits for, and
     /// for each entry that could not be carried out.
     pub fn apply(&self, world: &mut World) -> Vec<Event> {
@@ -71,6 +76,13 @@ fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventK
                 assessment: world.assess_blocking(*structure, element)?,
             }));
         }
+        Entry { exposure: Some(subject), .. } => {
+            return Ok(world
+                .exposures_blocking(&[*subject])?
+                .pop()
+                .map(|exposure| EventKind::Exposed { entry: index, exposure }));
+        }
+        Entry { blast: Some(def), .. } => world.detonate(def.clone())?,
         Entry { spawn_structure: Some(def), .. } => _ = world.spawn_structure(def.clone())?,
         Entry { build: Some(Extension { structure, elements, bonds }), .. } => {
             world.add_elements(*structure, elements, bonds)?

@@ -50,6 +50,8 @@ pub struct Layout {
     pub queries: u32,
     pub answers: u32,
     pub impacts: u32,
+    pub grids: u32,
+    pub gauges: u32,
 }
 
 impl Capacity {
@@ -75,6 +77,8 @@ impl Layout {
             queries: self.queries.max(other.queries),
             answers: self.answers.max(other.answers),
             impacts: self.impacts.max(other.impacts),
+            grids: self.grids.max(other.grids),
+            gauges: self.gauges.max(other.gauges),
         }
     }
 
@@ -102,10 +106,12 @@ impl Layout {
             wgsl::SURFACE_PAIRS if self.features.surfaces => contacts,
             wgsl::HUBS => wgsl::HUB_WORDS * (2 * edges).div_ceil(wgsl::MOST_CONTACTS + 1),
             wgsl::NOTICES => {
-                let Features { contact_notices, damage, structures, .. } = self.features;
+                let Features { contact_notices, damage, structures, blasts, .. } = self.features;
                 // A contact can both begin to touch and yield, and damage or load both its sides.
                 let short = bodies + joints + 2 * contacts * (u32::from(contact_notices) + u32::from(damage));
-                wgsl::NOTICE_WORDS.saturating_mul(short + 3 * (bodies + 2 * edges) * u32::from(structures))
+                let of_waves = wgsl::MOST_BLASTS * (self.gauges + 1) + 2 * colliders;
+                let long = (bodies + 2 * edges) * u32::from(structures) + of_waves * u32::from(blasts);
+                wgsl::NOTICE_WORDS.saturating_mul(short.saturating_add(3 * long))
             }
             wgsl::SET_TOTALS => wgsl::SET_COUNT * self.set_runs(),
             wgsl::SETS => wgsl::SET_COUNT * wgsl::RUN_WORDS * self.set_runs(),
@@ -159,7 +165,14 @@ impl Layout {
             Column::Queries => self.queries,
             Column::Answers => self.answers,
             Column::Impacts => self.impacts,
-            Column::Params | Column::Dispatch | Column::Schedule => 1,
+            Column::Air => self.grids,
+            Column::Gas => self.grids * 2 * wgsl::GAS_FIELDS * wgsl::GRID_BLOCKS * wgsl::BLOCK_CELLS,
+            Column::CellRecords => self.grids * wgsl::GRID_BLOCKS * wgsl::BLOCK_CELLS,
+            Column::Walls => self.grids * wgsl::GRID_BLOCKS * 3 * wgsl::ROW_WORDS * 64,
+            Column::Exposures => colliders * u32::from(self.features.blasts),
+            Column::Kicks => 6 * bodies * u32::from(self.features.blasts),
+            Column::Gauges => self.gauges,
+            Column::Params | Column::Dispatch | Column::Blasts | Column::Schedule => 1,
             Column::Work => return self.lists().last().map_or(0, |words| words.end),
         })
     }

@@ -7,14 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{geometry::Geometry, registry::Registry};
 use crate::{
-    assembly::{
-        damage::{Condition, RESISTED_SHARE},
-        shatter,
-    },
+    assembly::damage::Condition,
     geometry::{self, concave},
     gpu::shaders::{self as wgsl, Collider},
     model::{
-        body::{Layers, Motion},
+        body::Layers,
         error::{Result, Within},
         mass::Distribution,
         material::{Material, MaterialRef},
@@ -217,7 +214,7 @@ impl Registry {
         let [red, green, blue] = material.color;
         let holds = record.element.as_ref().and_then(|element| element.holds);
         let [x, y, z] = holds.unwrap_or_default();
-        let mass = holds.map_or(0.0, |_| record.volume(&self.geometry) * material.density);
+        let mass = record.volume(&self.geometry) * material.density;
         Collider {
             position: (record.position + record.rotation * centre).into(),
             body: record.body,
@@ -227,7 +224,9 @@ impl Registry {
                 | flag(record.sensor, wgsl::COLLIDER_SENSOR)
                 | flag(record.report_touch, wgsl::COLLIDER_REPORTS_TOUCH)
                 | flag(record.element.is_some(), wgsl::COLLIDER_ELEMENT)
-                | flag(holds.is_some(), wgsl::COLLIDER_BONDED),
+                | flag(holds.is_some(), wgsl::COLLIDER_BONDED)
+                | flag(material.flammable, wgsl::COLLIDER_FLAMMABLE)
+                | coarse_pair([0.0, self.breaking_pressure(record, mass)]),
             friction: if self.bodies[record.body].slipping.is_some() { 0.0 } else { material.friction },
             restitution: material.restitution,
             rolling_resistance: material.rolling_resistance,
@@ -239,32 +238,8 @@ impl Registry {
             geometry,
             excluded: self.bodies[record.body].excluded.start,
             id: bytemuck::cast(self.id_of_collider(slot)),
-            limits: [x, y, z, [mass, self.least_damage(record, half)]].map(coarse_pair),
+            limits: [x, y, z, [mass, self.least_damage(record)]].map(coarse_pair),
         }
-    }
-
-    /// That of the element that a collider is, or else of its body.
-    pub fn condition<'a>(&'a self, record: &'a ColliderRecord) -> &'a Condition {
-        record.element.as_ref().map_or(&self.bodies[record.body].condition, |element| &element.condition)
-    }
-
-    /// What a collider adds to the damage that breaks its element or body, in J.
-    pub fn toughness(&self, record: &ColliderRecord) -> f32 {
-        let fracture = self.condition(record).fracture(&record.material).filter(|_| !record.sensor);
-        fracture.map_or(0.0, |fracture| fracture.toughness * record.volume(&self.geometry))
-    }
-
-    /// Blows spare what is fixed in place, unless it has a part list, and what is too small to come apart.
-    fn least_damage(&self, record: &ColliderRecord, half: Vec3) -> f32 {
-        let (body, condition) = (&self.bodies[record.body], self.condition(record));
-        let (is_fixed, has_parts) = match &record.element {
-            Some(element) => (element.is_anchored, element.holds.is_some()),
-            None => (body.motion != Motion::Dynamic && condition.parts.is_none(), body.colliders.len() > 1),
-        };
-        let can_break = |fracture| has_parts || condition.parts.is_some() || shatter::can_shatter(half, fracture);
-        let is_breakable = !is_fixed && condition.fracture(&record.material).is_some_and(can_break);
-        let least = is_breakable.then(|| RESISTED_SHARE * self.toughness(record));
-        least.filter(|&least| least > 0.0).unwrap_or(wgsl::UNYIELDING)
     }
 
     fn note_features(&mut self, record: &ColliderRecord) {

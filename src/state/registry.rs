@@ -68,6 +68,7 @@ pub struct Features {
     /// Anything that blows can damage.
     pub damage: bool,
     pub structures: bool,
+    pub blasts: bool,
 }
 
 impl Features {
@@ -80,6 +81,7 @@ impl Features {
             characters: self.characters || other.characters,
             damage: self.damage || other.damage,
             structures: self.structures || other.structures,
+            blasts: self.blasts || other.blasts,
         }
     }
 }

@@ -42,7 +42,7 @@ pub struct Case {
 pub struct Verdict {
     /// Places among the frame's bonds, in the order of breaking.
     pub breaks: Vec<(u32, Stress)>,
-    /// The largest share of its strength that a bond was given.
+    /// The largest share of its strength that a bond was given while all were whole.
     pub worst: f32,
     /// How much the loads may change before a bond could break, in N.
     pub slack: f32,
@@ -105,7 +105,7 @@ impl Case {
         while let Some(carried) = self.share_out(solver, &is_broken, 1.0, meter) {
             let stresses = self.stresses(&carried);
             let worst = worst_of(&stresses);
-            verdict.worst = verdict.worst.max(worst);
+            verdict.worst = if verdict.breaks.is_empty() { worst } else { verdict.worst };
             if worst <= 1.0 {
                 let (lower, upper) = bounds_of(&Vec::from_iter(frame.bonds.iter().map(|bond| bond.section.centre)));
                 let reach = frame.nodes.iter().map(|node| (node.centre - lower).max(upper - node.centre).length());

@@ -24,6 +24,8 @@ pub struct Island {
     /// Until this step, the loads that come in are from before it came loose.
     pub(super) deaf_until: u64,
     pub(super) is_solving: bool,
+    /// The step from which every solve has found it overloaded.
+    pub(super) overloaded_since: Option<u64>,
     /// Whether a solve has paid for the solver of the frame as it is now.
     pub(super) is_prepared: bool,
     /// Whether it is among the graph's `resting`, and has been solved again since it was put there.

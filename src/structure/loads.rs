@@ -14,7 +14,7 @@ pub struct Burden {
     /// How many contacts and joints make up `sum`, and how many of those are seats on fixed things.
     sources: IVec2,
     sum: [I64Vec3; 2],
-    /// The greatest `sum` since the last solve began.
+    /// The greatest `sum` of a blow since the last solve began.
     peak: Wrench,
     was_seated: bool,
     /// The host's own, in world axes.
@@ -54,14 +54,14 @@ impl Graph {
         self.drift(slot, size);
     }
 
-    pub fn note_peak(&mut self, slot: u32, step: u64) {
+    pub fn note_peak(&mut self, slot: u32, is_blow: bool, step: u64) {
         let element = &mut self.elements[slot];
         let Some(mut burden) = element.burden.take() else { return };
         if burden.sources.x == 0 {
             // The changes were rounded, so they need not cancel.
             burden.sum = Default::default();
         }
-        let listens = element.island != 0 && step >= self.islands[element.island].deaf_until;
+        let listens = is_blow && element.island != 0 && step >= self.islands[element.island].deaf_until;
         if listens && element.measure(burden.now()) > element.measure(burden.peak) {
             (burden.peak, burden.was_seated) = (burden.now(), burden.is_seated());
         }
@@ -71,7 +71,14 @@ impl Graph {
     /// Replaces the host's own force on an element.
     pub fn apply_load(&mut self, slot: u32, force: Vec3) {
         let old = std::mem::replace(&mut self.elements[slot].burden.get_or_insert_default().applied, force);
-        self.drift(slot, old.distance(force).into());
+        self.drift(slot, if old == force { 0.0 } else { f64::MAX });
+    }
+
+    /// Adds a force that is over before the next solve.
+    pub fn jolt(&mut self, slot: u32, force: Vec3) {
+        let burden = self.elements[slot].burden.get_or_insert_default();
+        (burden.peak, burden.was_seated) = (burden.now() + Wrench::of_force(force.as_dvec3()), false);
+        self.drift(slot, force.length().into());
     }
 
     fn drift(&mut self, element: u32, newtons: f64) {
@@ -103,14 +110,14 @@ impl Graph {
         }
     }
 
-    /// Returns how far the loads are below the peaks, in N.
+    /// Returns how far the loads are from the peaks, in N.
     pub(super) fn forget_peaks(&mut self, island: u32) -> f64 {
         let mut fallen = 0.0;
         for &member in &self.islands[island].members {
             let element = &mut self.elements[member];
             if let Some(mut burden) = element.burden.take() {
                 let peak = std::mem::take(&mut burden.peak);
-                fallen += (element.measure(peak) - element.measure(burden.now())).max(0.0);
+                fallen += if peak == Wrench::ZERO { 0.0 } else { element.measure(peak - burden.now()) };
                 element.burden = Some(burden).filter(|burden| burden.sources.x != 0 || burden.applied != Vec3::ZERO);
             }
         }
@@ -123,7 +130,7 @@ impl Graph {
         let load = |(place, &member): (u32, &u32)| {
             let element = &self.elements[member];
             let burden = element.burden.as_ref()?;
-            let is_past = with_peaks && element.measure(burden.peak) > element.measure(burden.now());
+            let is_past = with_peaks && burden.peak != Wrench::ZERO;
             let (touching, is_seat) =
                 if is_past { (burden.peak, burden.was_seated) } else { (burden.now(), burden.is_seated()) };
             let applied = match island.is_loose {

@@ -20,6 +20,10 @@ const BATCH_ELEMENTS: usize = 128;
 const LONG_ELEMENTS: usize = 1000;
 /// An island keeps its solver for this many steps after a solve, in case its loads change again.
 const KEPT_STEPS: u64 = 300;
+/// Things that are set down overshoot their weight by up to this factor, for up to this long, in s. So an
+/// overload within that, which no edit or blow has brought, must last before it breaks anything.
+const OVERSHOOT: f32 = 2.0;
+const SETTLING_TIME: f32 = 0.25;
 /// No more first solves are started while those in progress have this many elements.
 const UNSEEN_ELEMENTS: usize = 2000;
 
@@ -40,6 +44,7 @@ struct Hearing {
     island: Key,
     case: Case,
     recoils: Recoils,
+    may_be_settling: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -195,9 +200,14 @@ impl Graph {
         let case = self.case_under(slot, gravity, loads);
         let fallen = self.forget_peaks(slot);
         let island = &mut self.islands[slot];
+        let may_be_settling = island.drift != u64::MAX && fallen == 0.0 && recoils.is_empty();
         (island.drift, island.slack) = ((fallen * UNITS_PER_NEWTON) as u64, 0);
         (island.frame, island.is_prepared, island.is_solving) = (Some(Arc::clone(&case.frame)), true, true);
-        Some(Hearing { island: self.islands.key_of(slot), case, recoils })
+        Some(Hearing { island: self.islands.key_of(slot), case, recoils, may_be_settling })
+    }
+
+    pub fn is_calm(&self) -> bool {
+        self.waiting.is_empty() && self.unseen.is_empty() && self.solves.is_empty()
     }
 
     /// Whether it is known of every solve if it lands in the next step. With `wait`, it always is.
@@ -210,7 +220,7 @@ impl Graph {
     }
 
     /// Allows every solve another step's work.
-    pub fn land_solves(&mut self, budget: u64) -> Vec<Landing> {
+    pub fn land_solves(&mut self, budget: u64, step: u64, hz: f32) -> Vec<Landing> {
         let ends = |solve: &mut Solve| {
             solve.allowed += budget;
             let allowed = solve.allowed;
@@ -220,19 +230,31 @@ impl Graph {
         for mut solve in Vec::from_iter(self.solves.extract_if(.., ends)) {
             let mut verdicts = solve.task().take().into_iter().flatten();
             for hearing in solve.hearings {
-                landings.extend(self.land(hearing, verdicts.next().flatten().unwrap_or_default()));
+                landings.extend(self.land(hearing, verdicts.next().flatten().unwrap_or_default(), step, hz));
             }
         }
         landings
     }
 
-    fn land(&mut self, Hearing { island: key, case, recoils }: Hearing, verdict: Verdict) -> Option<Landing> {
+    fn land(
+        &mut self,
+        Hearing { island: key, case, recoils, may_be_settling }: Hearing,
+        verdict: Verdict,
+        step: u64,
+        hz: f32,
+    ) -> Option<Landing> {
         if self.islands.contains(key) {
             let island = &mut self.islands[key.slot];
             // One less than the most, so that an edit always passes it.
             (island.is_solving, island.slack) =
                 (false, ((f64::from(verdict.slack) * UNITS_PER_NEWTON) as u64).min(u64::MAX - 1));
-            if island.drift > island.slack {
+            island.overloaded_since = island.overloaded_since.or(Some(step)).filter(|_| !verdict.breaks.is_empty());
+            let is_brief = island.overloaded_since.is_some_and(|since| ((step - since) as f32) < SETTLING_TIME * hz);
+            if may_be_settling && is_brief && verdict.worst < OVERSHOOT {
+                (island.drift, island.slack) = (island.drift.max(1), 0);
+                self.waiting.insert(key.slot);
+                return None;
+            } else if island.drift > island.slack {
                 self.waiting.insert(key.slot);
             } else if case.loads.is_empty() {
                 island.forget_solver();

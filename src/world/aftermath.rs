@@ -22,6 +22,22 @@ pub struct Aftermath {
     pub loads: Vec<LoadChange>,
     /// By body slot; see `NOTICE_STRUCK`.
     pub struck: BTreeMap<u32, [Vec3; 2]>,
+    /// Blast slots, each with whether its grid runs, and its time.
+    pub waves: Vec<(u32, bool, f32)>,
+    pub blasted: Vec<Blasted>,
+    /// See `NOTICE_CRATER`.
+    pub craters: Vec<(Key, u32, Vec3)>,
+}
+
+/// See `NOTICE_BLASTED`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Blasted {
+    pub collider: Key,
+    pub blast: u32,
+    pub impulse: Vec3,
+    pub damage: f32,
+    pub power: f32,
+    pub extent: f32,
 }
 
 /// See `NOTICE_TORN`.
@@ -44,8 +60,8 @@ pub struct LoadChange {
 
 impl Aftermath {
     pub fn is_empty(&self) -> bool {
-        let Self { left_world, broken_joints, damage, torn, loads, .. } = self;
-        left_world.len() + broken_joints.len() + damage.len() + torn.len() + loads.len() == 0
+        let Self { left_world, broken_joints, damage, torn, loads, waves, .. } = self;
+        left_world.len() + broken_joints.len() + damage.len() + torn.len() + loads.len() + waves.len() == 0
     }
 }
 
@@ -68,8 +84,10 @@ impl World {
             self.bear_loads(&aftermath);
             self.free_torn(&aftermath);
             self.take_damage(&aftermath);
+            self.weather_blasts(&aftermath);
         }
         self.run_statics();
         self.restore_friction();
+        self.set_off_blasts();
     }
 }

@@ -29,7 +29,7 @@ impl World {
         let loads =
             Vec::from_iter(aftermath.loads.iter().filter_map(|load| Some((element_of(load.collider)?.slot, load))));
         loads.iter().for_each(|&(element, load)| graph.change_load(element, load.change, load.sources));
-        loads.iter().for_each(|&(element, _)| graph.note_peak(element, step));
+        loads.iter().for_each(|&(element, load)| graph.note_peak(element, load.striker != 0, step));
         let body_of = |collider: u32| registry.colliders[collider].body;
         let mut given = BTreeMap::<u32, f32>::new();
         aftermath.torn.iter().for_each(|torn| *given.entry(body_of(torn.striker.slot)).or_default() += torn.taken);
@@ -81,7 +81,7 @@ impl World {
     }
 
     /// At its centre of mass, and in its structure's axes.
-    fn push_element(&mut self, collider: u32, impulse: Vec3) {
+    pub(super) fn push_element(&mut self, collider: u32, impulse: Vec3) {
         let body = self.ledger.registry.colliders[collider].body;
         let record = &self.ledger.registry.bodies[body];
         if let Some(chunk) = record.chunk.filter(|_| record.motion == Motion::Dynamic) {
@@ -93,7 +93,7 @@ impl World {
     /// Breaks the bonds that the solves which land now have found overloaded, and starts new solves.
     pub(super) fn run_statics(&mut self) {
         let settings = *self.settings();
-        let landings = self.ledger.graph.land_solves(settings.statics_work());
+        let landings = self.ledger.graph.land_solves(settings.statics_work(), self.ledger.step + 1, settings.hz);
         if !landings.is_empty() {
             self.break_bonds(&landings);
         }

@@ -4,11 +4,11 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{World, aftermath::Aftermath};
 use crate::{
-    assembly::damage::RESISTED_SHARE,
+    gpu::shaders::RESISTED_SHARE,
     model::{
         breaking::PartDef,
         check,
-        error::{Result, Within},
+        error::{Error, Result, Within},
         event::EventKind,
     },
     worker,
@@ -42,17 +42,22 @@ impl World {
         if self.wear(object, energy) { self.break_up(object, energy) } else { Ok(()) }
     }
 
-    /// Damages a body or element by as much as it takes to break it.
+    /// Damages a body or element by as much as it takes to break it. One that cannot break is refused.
     pub fn destroy(&mut self, id: u64) -> Result<()> {
+        let problem = format_args!("{id} cannot break: it is immune, too small, or has neither `parts` nor `fracture`");
+        self.health(id)?.ok_or_else(|| Error::invalid("id", problem))?;
         self.damage(id, self.toughness(self.object_with_id(id)?))
     }
 
     /// The damage that would break a body or element now, in J. None for one that cannot break.
     pub fn health(&self, id: u64) -> Result<Option<f32>> {
         let object = self.object_with_id(id)?;
+        Ok((self.toughness(object) > 0.0).then(|| self.health_of(object)))
+    }
+
+    pub(super) fn health_of(&self, object: u32) -> f32 {
         let registry = &self.ledger.registry;
-        let whole = Some(self.toughness(object)).filter(|&whole| whole > 0.0);
-        Ok(whole.map(|whole| (whole - registry.condition(&registry.colliders[object]).wear).max(0.0)))
+        (self.toughness(object) - registry.condition(&registry.colliders[object]).wear).max(0.0)
     }
 
     /// An object goes by its collider if it is an element, and else by its body's first.
@@ -64,7 +69,7 @@ impl World {
         })
     }
 
-    fn object_of(&self, collider: u32) -> u32 {
+    pub(super) fn object_of(&self, collider: u32) -> u32 {
         let registry = &self.ledger.registry;
         let record = &registry.colliders[collider];
         if record.element.is_some() { collider } else { registry.bodies[record.body].colliders[0] }
@@ -104,6 +109,11 @@ impl World {
         {
             *blows.entry(self.object_of(collider.slot)).or_default() += energy;
         }
+        self.strike(blows);
+    }
+
+    /// Takes the energy that each object is hit with.
+    pub(super) fn strike(&mut self, blows: BTreeMap<u32, f32>) {
         for (object, energy) in blows {
             if self.wear(object, energy) {
                 self.crumble(object, energy);

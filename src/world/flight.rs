@@ -132,7 +132,7 @@ impl Flight {
                 oldest.overlooked += u32::from(readback.has_arrived());
                 return Ok(None);
             }
-            if matches!(oldest.job.task, Task::Save) {
+            if matches!(oldest.job.task, Task::Save { .. }) {
                 return Ok(self.confirm().and_then(|saved| Some(Outcome::Saved(saved.layout, saved.readback?))));
             }
             let counters = readback.all::<Counters>(COUNTERS)?[0];

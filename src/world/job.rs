@@ -9,13 +9,13 @@ use crate::{
         shaders::{self as wgsl, Answer, Column, Counters, GeometryEdit, Params},
     },
     model::{error::Error, settings::Settings},
-    passes::{commands, query, reports::Reports},
-    state::{capacity::Layout, commands::Commands, forecast::Forecast, params, storage::Storage},
+    passes::{commands, query, reports::Reports, shockwave},
+    state::{air::Orders, capacity::Layout, commands::Commands, forecast::Forecast, params, storage::Storage},
     step::{self, Plan},
 };
 
-/// What a save reads: the logical state first, then the solver's caches.
-pub const SAVED_COLUMNS: [Column; 17] = [
+/// What a save reads: the logical state first, then the solver's caches, then the blasts' grids.
+pub const SAVED_COLUMNS: [Column; 22] = [
     Column::Poses,
     Column::Motions,
     Column::Joints,
@@ -33,7 +33,17 @@ pub const SAVED_COLUMNS: [Column; 17] = [
     Column::Manifolds,
     Column::Borne,
     Column::Work,
+    Column::Air,
+    Column::Exposures,
+    Column::Gas,
+    Column::CellRecords,
+    Column::Walls,
 ];
+
+/// The grids are left out unless a blast holds one.
+pub fn saved_columns(with_grids: bool) -> &'static [Column] {
+    &SAVED_COLUMNS[..SAVED_COLUMNS.len() - if with_grids { 0 } else { 3 }]
+}
 
 // The parts of a read-back. The second holds a step's notices, or a question's answers.
 pub const COUNTERS: usize = 0;
@@ -49,7 +59,10 @@ pub enum Task {
     Reread,
     Query(Vec<wgsl::Query>),
     ListChanges,
-    Save,
+    Save {
+        with_grids: bool,
+    },
+    Expose(Vec<Answer>),
     EditTerrain {
         collider: u32,
         area: (Vec3, Vec3),
@@ -62,6 +75,7 @@ pub struct Job {
     pub commands: Commands,
     pub task: Task,
     pub plan: Plan,
+    pub waves: Option<Orders>,
     /// The step that it runs, or that comes next.
     pub step: u64,
     pub settings: Settings,
@@ -127,7 +141,15 @@ impl Job {
                 buffers.write(Column::GeometryEdits, 0, rows);
             }
             Task::ShiftOrigin(shift) => params.origin_shift = (*shift).into(),
-            Task::Nothing | Task::ListChanges | Task::Save => {}
+            Task::Expose(questions) => {
+                params.query_count = questions.len() as u32;
+                buffers.write(Column::Answers, 0, questions);
+            }
+            Task::Nothing | Task::ListChanges | Task::Save { .. } => {}
+        }
+        if let Some(orders) = &self.waves {
+            buffers.write(Column::Blasts, 0, std::slice::from_ref(&*orders.blasts));
+            buffers.write(Column::Gauges, 0, &orders.gauges);
         }
         buffers.write(Column::Params, 0, &[params]);
         buffers.write(Column::BodyCommands, 0, &self.commands.bodies);
@@ -139,7 +161,7 @@ impl Job {
     pub fn record(&self, frame: &mut Frame, forecast: &Forecast, params: &Params) {
         commands::apply(frame, params, self.commands.rounds());
         match &self.task {
-            Task::Step => step::record(frame, forecast, params, self.plan),
+            Task::Step => step::record(frame, forecast, params, self.plan, self.waves.as_ref()),
             Task::Query(queries) => {
                 step::catch_up(frame, forecast, params, self.plan);
                 query::answer(frame, queries);
@@ -148,9 +170,13 @@ impl Job {
                 step::catch_up(frame, forecast, params, self.plan);
                 commands::edit_terrain(frame, params);
             }
+            Task::Expose(_) => {
+                step::catch_up(frame, forecast, params, self.plan);
+                shockwave::answer(frame, params);
+            }
             Task::ListChanges => query::list_changes(frame, params),
             Task::ShiftOrigin(_) => commands::shift_origin(frame, params),
-            Task::Nothing | Task::Reread | Task::Save => {}
+            Task::Nothing | Task::Reread | Task::Save { .. } => {}
         }
     }
 
@@ -169,10 +195,10 @@ impl Job {
                     whole(Column::Impacts),
                 ]
             }
-            Task::Query(_) | Task::ListChanges => {
+            Task::Query(_) | Task::Expose(_) | Task::ListChanges => {
                 vec![counters, first(Column::Answers, window * size_of::<Answer>() as u64)]
             }
-            Task::Save => SAVED_COLUMNS.map(whole).into(),
+            Task::Save { with_grids } => saved_columns(with_grids).iter().copied().map(whole).collect(),
             Task::Nothing | Task::EditTerrain { .. } | Task::ShiftOrigin(_) => Vec::new(),
         }
     }

@@ -9,18 +9,19 @@ use glam::{I16Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    aftermath::{Aftermath, LoadChange, Torn},
+    aftermath::{Aftermath, Blasted, LoadChange, Torn},
     job::Stepped,
 };
 use crate::{
     gpu::shaders::{self as wgsl, Impact},
     model::{
+        blast::Pulse,
         event::{Event, EventKind},
         handle::Key,
         settings::Settings,
     },
     passes::reports::{LongNotice, Notice},
-    state::{joint::Role, registry::Registry},
+    state::{air::Air, joint::Role, registry::Registry},
     structure::Graph,
 };
 
@@ -34,6 +35,8 @@ pub struct Ledger {
     pub registry: Registry,
     #[serde(default)]
     pub graph: Graph,
+    #[serde(default)]
+    pub air: Air,
     pub aftermaths: VecDeque<Aftermath>,
     /// Objects that are due to break, each with the energy of the blow.
     #[serde(default)]
@@ -88,19 +91,22 @@ impl Ledger {
         }
     }
 
-    fn take_long_notices(&self, notices: &[LongNotice], aftermath: &mut Aftermath) -> Vec<EventKind> {
-        let colliders = &self.registry.colliders;
-        let mut torn = Vec::new();
+    fn take_long_notices(&mut self, notices: &[LongNotice], aftermath: &mut Aftermath) -> Vec<EventKind> {
+        let (mut torn, mut of_waves) = (Vec::new(), Vec::new());
         for notice @ &LongNotice { head: Notice { kind, first, second, value }, vectors } in notices {
             match kind {
                 wgsl::NOTICE_STRUCK => _ = aftermath.struck.insert(first, vectors),
                 wgsl::NOTICE_TORN => torn.push(notice),
-                _ => {
-                    let (collider, sources) = (colliders.key_of(first), bytemuck::cast::<_, I16Vec2>(value).as_ivec2());
+                wgsl::NOTICE_LOAD => {
+                    let (collider, sources) =
+                        (self.registry.colliders.key_of(first), bytemuck::cast::<_, I16Vec2>(value).as_ivec2());
                     aftermath.loads.push(LoadChange { collider, striker: second, sources, change: vectors });
                 }
+                _ => of_waves.push(*notice),
             }
         }
+        let lit = self.take_wave_notices(of_waves, aftermath);
+        let colliders = &self.registry.colliders;
         // Of several blows that tear one element out, the strongest counts.
         torn.sort_unstable_by_key(|own| (own.head.first, Reverse(own.vectors[0].length().to_bits()), own.head.second));
         torn.dedup_by_key(|own| own.head.first);
@@ -111,7 +117,41 @@ impl Ledger {
             taken: own.vectors[1].x,
         }));
         let event = |own: &&LongNotice| self.yielded_event([own.head.first, own.head.second], own.vectors[1].x);
-        torn.iter().map(event).collect()
+        torn.iter().map(event).chain(lit).collect()
+    }
+
+    fn take_wave_notices(&mut self, mut notices: Vec<LongNotice>, aftermath: &mut Aftermath) -> Vec<EventKind> {
+        notices.sort_unstable_by_key(|own| (own.head.kind, own.head.first, own.head.second));
+        let mut lit = BTreeMap::new();
+        for LongNotice { head: Notice { kind, first, second: blast, .. }, vectors: [vector, figures] } in notices {
+            let collider = || self.registry.colliders.key_of(first);
+            match kind {
+                wgsl::NOTICE_BLASTED => {
+                    let [damage, power, extent] = figures.to_array();
+                    aftermath.blasted.push(Blasted {
+                        collider: collider(),
+                        blast,
+                        impulse: vector,
+                        damage,
+                        power,
+                        extent,
+                    });
+                }
+                wgsl::NOTICE_WAVE => {
+                    let burst = &mut self.air.bursts[first as usize];
+                    (burst.reported_time, burst.reported_front) = (vector.x, vector.y);
+                    aftermath.waves.push((first, vector.z != 0.0, vector.x));
+                }
+                wgsl::NOTICE_CRATER => aftermath.craters.push((collider(), blast, vector)),
+                wgsl::NOTICE_IGNITED => _ = lit.entry(self.registry.id_of_collider(first)).or_insert(vector),
+                _ => {
+                    let (start, [arrival, peak_overpressure, impulse]) =
+                        (self.air.bursts[blast as usize].start, vector.to_array());
+                    self.air.gauges.note(first, blast, Pulse { start, arrival, peak_overpressure, impulse });
+                }
+            }
+        }
+        lit.into_iter().map(|(id, position)| EventKind::Ignited { id, position }).collect()
     }
 
     fn yielded_event(&self, colliders: [u32; 2], impulse: f32) -> EventKind {

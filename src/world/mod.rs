@@ -1,6 +1,8 @@
 //! The public facade: commands in, reports out.
 
 mod aftermath;
+mod blast_damage;
+mod blasts;
 mod bodies;
 mod characters;
 mod chunks;
@@ -17,6 +19,7 @@ mod read;
 mod requests;
 mod restore;
 mod save;
+mod settling;
 mod stats;
 mod stepping;
 mod structures;
@@ -110,7 +113,9 @@ impl World {
         self.flush();
         let old = std::mem::replace(&mut self.ledger.settings, settings);
         self.flight.budget = settings.memory_budget();
-        self.ledger.registry.postpone_reuse(settings.lag_steps().saturating_sub(old.lag_steps()));
+        let longer = settings.lag_steps().saturating_sub(old.lag_steps());
+        self.ledger.registry.postpone_reuse(longer);
+        self.ledger.air.gauges.slots.postpone(longer);
         if old.gravity != settings.gravity {
             self.ledger.graph.reweigh(None);
         }
@@ -145,7 +150,17 @@ impl World {
             ..Capacity::default()
         };
         let (features, geometry_rows) = (registry.features, registry.geometry.arena.extent());
-        Layout { capacity, features, geometry_rows, impacts: self.settings().impact_budget, ..Layout::default() }
+        let (grids, gauges) =
+            (self.ledger.air.grids, self.ledger.air.gauges.slots.extent() * u32::from(features.blasts));
+        Layout {
+            capacity,
+            features,
+            geometry_rows,
+            impacts: self.settings().impact_budget,
+            grids,
+            gauges,
+            ..Layout::default()
+        }
     }
 
     /// Whether the buffers could grow to `needs` as well. `what` names that in the error.

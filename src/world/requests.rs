@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 use glam::{Vec3, Vec4};
 
 use super::{
-    World,
+    World, blasts,
     job::{Outcome, Stepped, Task},
     ledger::Ledger,
     save::Snapshot,
@@ -17,6 +17,7 @@ use super::{
 use crate::{
     gpu::shaders::{self as wgsl, Answer},
     model::{
+        blast::Exposure,
         body::BodyState,
         check,
         error::{Error, Result, Within},
@@ -61,6 +62,8 @@ pub enum Request {
         result: Pending<Vec<Vec<Hit>>>,
     },
     Changes(Pending<Vec<BodyState>>),
+    /// With the count of subjects.
+    Exposures(usize, Pending<Vec<Exposure>>),
     /// With the ledger as it was when the save was asked for.
     Save(Box<Ledger>, Pending<Snapshot>),
 }
@@ -195,6 +198,9 @@ impl World {
                     answers.iter().flat_map(|answer| self.with_elements(self.changed_state(answer))).collect();
                 states.sort_unstable_by_key(|state| state.id);
                 result.fill(states);
+            }
+            (Some(Request::Exposures(count, result)), Outcome::Answered(answers)) => {
+                result.fill(blasts::exposures_of(&answers, count));
             }
             (Some(Request::Save(ledger, result)), Outcome::Saved(layout, readback)) => {
                 result.fill(Snapshot::new(*ledger, layout, readback));

@@ -2,7 +2,7 @@
 
 use super::{
     World,
-    job::SAVED_COLUMNS,
+    job::saved_columns,
     ledger::Ledger,
     save::{self, CacheKey, Logical, SavedBody, SavedJoint, bad_save},
 };
@@ -48,7 +48,7 @@ impl World {
     fn take_cache(&mut self, key: &CacheKey, mut cache: &[u8]) -> Result<()> {
         self.flight.storage = Storage::new(self.gpu(), key.layout);
         let buffers = &self.flight.storage.buffers;
-        for column in SAVED_COLUMNS {
+        for &column in saved_columns(self.ledger.air.holds_grids()) {
             let size = bytes_of(column, key.layout.length_of(column)) as usize;
             let bytes = cache.split_off(..size).ok_or_else(|| bad_save("its cache is too short"))?;
             if column == Column::Colliders {
@@ -91,5 +91,6 @@ impl World {
                 .map(|&slot| Event { step, kind: EventKind::Removed { id: ledger.registry.bodies[slot].id } }),
         );
         ledger.forget_contacts();
+        ledger.air.forget_grids(step);
     }
 }

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{
     World,
-    job::{SAVED_COLUMNS, Task},
+    job::{SAVED_COLUMNS, Task, saved_columns},
     ledger::Ledger,
     requests::{Pending, Request},
 };
@@ -164,7 +164,7 @@ impl Snapshot {
             bytes.reserve(self.layout.column_bytes().sum::<u64>() as usize);
             let key = CacheKey { build: build_key(&self.layout), layout: self.layout };
             rmp_serde::encode::write_named(&mut bytes, &key).map_err(bad_save)?;
-            for source in 0..SAVED_COLUMNS.len() {
+            for source in 0..saved_columns(self.ledger.air.holds_grids()).len() {
                 self.readback.with_bytes(source, |column| bytes.extend_from_slice(column))?;
             }
         }
@@ -215,7 +215,7 @@ impl World {
     /// Asks for a snapshot of the world after all commands and steps so far, with the events that have
     /// not been polled. The world runs on meanwhile.
     pub fn save(&mut self) -> Pending<Snapshot> {
-        self.submit(Task::Save, Layout::default(), 0);
+        self.submit(Task::Save { with_grids: self.ledger.air.holds_grids() }, Layout::default(), 0);
         let (pending, result) = Pending::pair();
         self.requests.push_back(Request::Save(Box::new(self.ledger.clone()), result));
         pending

@@ -21,6 +21,8 @@ pub struct Stats {
     pub awake_contacts: u32,
     /// Colours that those were sorted into.
     pub colours: u32,
+    /// Cells of blasts' grids that it updated.
+    pub cell_updates: u32,
     /// Compute dispatches.
     pub dispatches: u32,
     /// What the calling thread spent on recording and submitting it.
@@ -52,6 +54,12 @@ impl World {
             contacts: capacity::live(counters, wgsl::MANIFOLD_POOL),
             awake_contacts: counters.key_counts.iter().sum(),
             colours: counters.key_counts.chunks(2).filter(|keys| keys != &[0, 0]).count() as u32,
+            cell_updates: reports
+                .long_notices
+                .iter()
+                .filter(|own| own.head.kind == wgsl::NOTICE_WAVE)
+                .map(|own| own.head.second)
+                .sum(),
             dispatches: cost.dispatches,
             cpu_time: cost.cpu_time,
             report_time: cost.report_time,

@@ -127,10 +127,13 @@ impl World {
         self.write_geometry();
         self.after_commands |= !commands.is_empty();
         let settings = *self.settings();
-        let plan =
-            Plan { substeps: settings.substep_count(), after_commands: self.after_commands, features: needs.features };
+        let (step, air) = (self.ledger.step + 1, &self.ledger.air);
+        let after_waves = matches!(task, Task::Step) && air.has_pushed(step);
+        let waves = (after_waves || matches!(task, Task::Expose(_))).then(|| air.orders(step, &settings));
+        let (substeps, after_commands) = (settings.substep_count(), self.after_commands);
+        let plan = Plan { substeps, after_commands, features: needs.features, after_waves };
         self.after_commands = !matches!(task, Task::Step);
-        self.flight.submit(Job { commands, task, plan, step: self.ledger.step + 1, settings, needs, window });
+        self.flight.submit(Job { commands, task, plan, waves, step, settings, needs, window });
     }
 
     pub(super) fn write_geometry(&mut self) {
@@ -155,6 +158,7 @@ impl World {
         self.submit_with(last, Task::Step, Layout::default(), window);
         self.ledger.step = step;
         self.ledger.registry.release_until(step);
+        self.ledger.air.gauges.slots.release_until(step);
     }
 
     pub(super) fn receive_arrived(&mut self) -> Result<()> {

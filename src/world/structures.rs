@@ -11,7 +11,7 @@ use crate::{
         blueprint::Blueprint,
         body::Motion,
         check,
-        error::{Error, Result, Within},
+        error::{self, Error, Result, Within},
         event::EventKind,
         handle::BodyHandle,
         shape::Shape,
@@ -43,10 +43,11 @@ fn make_element(
     let shape = def.shape();
     let inherited = Inherited { material: &def.material, layers: structure.layers, sensor: false, report_touch: false };
     let known = records.len();
-    registry.flatten(&shape, inherited, records)?;
+    registry.flatten(&shape, inherited, records).map_err(error::as_points)?;
     let record = &mut records[known];
     (record.position, record.rotation) = (def.position, def.rotation.normalize());
     record.material.color = def.color.unwrap_or(record.material.color);
+    record.material.hardness = def.hardness.or(record.material.hardness);
     let condition = Condition::new(&def.parts, def.immune);
     record.element =
         Some(Membership { id: def.id, slot: 0, place: 0, is_anchored: def.anchored, holds: None, condition });

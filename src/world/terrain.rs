@@ -66,6 +66,10 @@ impl World {
     pub fn shift_origin(&mut self, origin: IVec3) -> Result<()> {
         check::vector("origin", origin.as_vec3(), check::FARTHEST)?;
         self.submit(Task::ShiftOrigin(origin.as_vec3()), Layout::default(), 0);
+        let air = &mut self.ledger.air;
+        air.gauges.shift(origin.as_vec3());
+        let blasts = air.bursts.iter_mut().map(|burst| &mut burst.def).chain(&mut air.waiting);
+        blasts.for_each(|blast| blast.position -= origin.as_vec3());
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use riprap::{Error, Event, Gpu, PendingFile, World};
+use riprap::{Error, Event, GaugeReading, Gpu, PendingFile, World};
 use serde::Serialize;
 
 use crate::{
@@ -19,9 +19,18 @@ use crate::{
 pub struct Arguments {
     /// A scene file, or the name of a built-in scene
     scene: PathBuf,
-    /// How many steps to run
-    #[arg(long, value_name = "N", default_value_t = 600)]
+    /// How many steps to run [default: 600, or 36000 at most with --until-settled]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 600,
+        default_value_if("until_settled", "true", "36000"),
+        hide_default_value = true
+    )]
     steps: u64,
+    /// Stop once the timeline is over and all is at rest
+    #[arg(long)]
+    until_settled: bool,
     /// Where to write the report. Without it, only a summary is printed
     #[arg(long, value_name = "OUT.json")]
     report: Option<PathBuf>,
@@ -46,6 +55,10 @@ struct Report {
     ms_per_step: f64,
     frames: Vec<Frame>,
     events: Vec<Event>,
+    gauges: Vec<GaugeReading>,
+    settled: bool,
+    #[serde(skip)]
+    steps: u64,
 }
 
 pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
@@ -67,12 +80,15 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
     let asleep = bodies.iter().filter(|body| body.asleep).count();
     let summary = format!(
         "{} steps, {} bodies, {asleep} asleep, {:.2} ms a step, hash {} on {}\n",
-        arguments.steps,
+        report.steps,
         bodies.len(),
         report.ms_per_step,
         report.hash,
         report.adapter
     );
+    if arguments.until_settled && !report.settled {
+        eprintln!("warning: the world is not at rest after {} steps", report.steps);
+    }
     if let Some(save) = save {
         let bytes = stage.world.save_blocking()?.to_bytes()?;
         save.write(|writer| anyhow::Ok(writer.write_all(&bytes)?))?;
@@ -88,7 +104,7 @@ fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
     let frame = |stage: &mut Stage| Frame::of(&mut stage.world, arguments.report.is_some());
     let (mut frames, mut events) = (Vec::new(), Vec::new());
     let mut started = Instant::now();
-    let mut reading = Duration::ZERO;
+    let (mut reading, first_step) = (Duration::ZERO, stage.world.step_count());
     for done in 0..arguments.steps {
         if done == arguments.warmup {
             stage.world.finish_blocking()?;
@@ -96,6 +112,9 @@ fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
         }
         stage.step_blocking()?;
         events.extend(stage.poll()?.into_iter().inspect(output::warn_of).filter(|_| arguments.report.is_some()));
+        if arguments.until_settled && stage.is_at_rest_blocking()? {
+            break;
+        }
         if done + 1 < arguments.steps
             && arguments.every.is_some_and(|every| stage.world.step_count().is_multiple_of(every))
         {
@@ -107,12 +126,14 @@ fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
         bar.inc(1);
     }
     stage.world.finish_blocking()?;
-    let timed_steps = (arguments.steps - arguments.warmup).max(1) as f64;
+    let steps = stage.world.step_count() - first_step;
+    let timed_steps = steps.checked_sub(arguments.warmup).unwrap_or(steps).max(1) as f64;
     let ms_per_step = (started.elapsed() - reading).as_secs_f64() * 1e3 / timed_steps;
 
     frames.push(frame(stage)?);
     events.extend(stage.poll()?.into_iter().inspect(output::warn_of));
     events.sort_by_key(|event| event.step);
     let hash = format!("{:016x}", stage.world.hash_blocking()?);
-    Ok(Report { adapter: stage.world.gpu().description(), hash, ms_per_step, frames, events })
+    let (gauges, settled) = (stage.world.gauges(), stage.is_at_rest_blocking()?);
+    Ok(Report { adapter: stage.world.gpu().description(), hash, ms_per_step, frames, events, gauges, settled, steps })
 }

@@ -54,6 +54,11 @@ impl Stage {
         self.world.step_blocking()
     }
 
+    pub fn is_at_rest_blocking(&mut self) -> Result<bool> {
+        self.world.finish_blocking()?;
+        Ok(self.timeline.is_over(self.world.step_count()) && self.world.is_at_rest())
+    }
+
     pub fn advance(&mut self, elapsed: f32) -> Result<u32> {
         self.world.advance_with(elapsed, |world| {
             self.timeline_events.extend(self.timeline.apply(world));

@@ -76,6 +76,7 @@ pub fn tower_block(TowerBlock { bays, storeys }: TowerBlock, tiles: Tiles, build
         wall_thickness: column_width,
         column_width,
         floor_thickness,
+        floor_hardness: None,
         ..Plan::default()
     };
     plan::build(&plan, tiles, builder)

@@ -100,8 +100,8 @@ pub fn build(plan: &Plan, tiles: Tiles, builder: &mut Builder) -> Result<()> {
             if is_floor || !matches!(marks.at(level.wrapping_sub(1), x, z), Mark::Nothing | Mark::Yard) {
                 let (lower, upper) =
                     corners(middle(x, z), Vec2::splat(tiles.size), [bottom, bottom + plan.floor_thickness]);
-                builder.add(lower, upper, if level == 0 { &plan.foundation } else { &plan.floor }).anchored =
-                    level == 0;
+                let tile = builder.add(lower, upper, if level == 0 { &plan.foundation } else { &plan.floor });
+                (tile.anchored, tile.hardness) = (level == 0, plan.floor_hardness);
             }
         }
         for (x, z) in marks.tiles(level) {

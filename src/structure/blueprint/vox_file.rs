@@ -88,6 +88,14 @@ impl VoxFile {
         if counts != [data.models.len(), data.scenes.len()] {
             return Err(corrupt("a model or a node cannot be read"));
         }
+        let is_inside = |model: &Model| {
+            model.voxels.iter().all(|own| {
+                u32::from(own.x) < model.size.x && u32::from(own.y) < model.size.y && u32::from(own.z) < model.size.z
+            })
+        };
+        if !data.models.iter().all(is_inside) {
+            return Err(corrupt("a model has voxels outside its size"));
+        }
         let placed = place_models(&data)?;
         let mut voxels = 0;
         for &(model, _) in &placed {
