@@ -56,3 +56,6 @@ pub use crate::{
     state::{capacity::Capacity, forecast::Stress},
     world::{ColliderInfo, DrawBuffers, Pending, SAVE_VERSION, Snapshot, Stats, World},
 };
+
+/// That of a kilogram of TNT, in J.
+pub const TNT_ENERGY: f32 = gpu::shaders::TNT_ENERGY;

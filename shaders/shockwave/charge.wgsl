@@ -38,7 +38,7 @@ fn is_open(slot: u32, lane: u32) -> bool {
     // A charge that lies on a surface is taken as just above it.
     let centre = blast.position - math::direction_or(params.gravity, vec3f(0.0, -1.0, 0.0)) * (0.02 * blast.cell);
     let way = blast.position + offset * blast.cell - centre;
-    var is_open = dot(offset, offset) < 4.0;
+    var is_open = dot(offset, offset) < 5.0;
     var cursor = search::start();
     loop {
         let other = search::next(&cursor, Sweep(centre, vec3f(), way, 1.0), obstacles::solids());

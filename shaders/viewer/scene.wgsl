@@ -37,7 +37,7 @@ struct Vertex {
     @location(5) tint: vec4f,
 }
 
-// A box in a collider's frame.
+// A box in a collider's frame, or for slot 0 in the world.
 struct Mark {
     @location(4) rotation: vec4f,
     @location(5) position: vec3f,
@@ -149,7 +149,12 @@ struct Marked {
 
 @vertex
 fn mark_vertex(@location(0) corner: vec3f, @location(2) normal: vec3f, mark: Mark) -> Marked {
-    let instance = riprap_instance(mark.slot, view.blend);
+    var instance = riprap_instance(mark.slot, view.blend);
+    if mark.slot == 0u {
+        instance.position = vec3f();
+        instance.rotation = vec4f(0.0, 0.0, 0.0, 1.0);
+        instance.exists = true;
+    }
     let local = mark.position + riprap_rotate(mark.rotation, corner * mark.half_extents);
     let position = instance.position + riprap_rotate(instance.rotation, select(vec3f(), local, instance.exists));
     let facing = dot(riprap_rotate(instance.rotation, riprap_rotate(mark.rotation, normal)), view.to_sun);

@@ -5,12 +5,13 @@ use glam::{Vec3, vec3};
 use super::{Generator, Pattern, Scene, towns};
 use crate::{
     model::{
+        blast::BlastDef,
         body::BodyDef,
         error::Result,
         heightfield::Heightfield,
         joint::{JointDef, JointKind},
         query::Query,
-        settings::Settings,
+        settings::{Settings, WAVE_BUDGETS},
         shape::Shape,
     },
     world::World,
@@ -61,6 +62,10 @@ impl Benchmark {
         )
         .doing(towns::knock_out_columns),
         Self::new("shattering", "that many pieces from glass blocks that fall and break", [0, 120], shattering),
+        Self::new("wave", "a blast in free air, with 100 times that many cell updates a step", [4, 40], open_air)
+            .doing(keep_blasting),
+        Self::new("blast", "the rubble scene under a blast, with the suggested budget", [120, 120], rubble)
+            .doing(blast_rubble),
     ];
 
     const fn new(
@@ -226,6 +231,26 @@ fn churn(world: &mut World) -> Result<()> {
         world.spawn(BodyDef { id, ..boulder().at(at + Vec3::Y * (10 + layer) as f32) })?;
     }
     Ok(())
+}
+
+fn open_air(size: u32) -> Scene {
+    let wave_budget = size.saturating_mul(100).clamp(*WAVE_BUDGETS.start(), *WAVE_BUDGETS.end());
+    Scene { settings: Settings { wave_budget, ..Settings::default() }, ..Scene::default() }
+}
+
+fn keep_blasting(world: &mut World) -> Result<()> {
+    if world.blasts().any(|blast| blast.grid_radius.is_some()) {
+        return Ok(());
+    }
+    world.detonate(BlastDef::of_energy([0.0, 6.0, 0.0], crate::TNT_ENERGY))
+}
+
+fn blast_rubble(world: &mut World) -> Result<()> {
+    if world.step_count() == 0 {
+        let wave_budget = World::suggest_wave_budget_blocking(world.gpu(), None)?;
+        world.set_settings(Settings { wave_budget, ..*world.settings() })?;
+    }
+    if world.step_count() < 115 { Ok(()) } else { keep_blasting(world) }
 }
 
 fn save_and_restore(world: &mut World) -> Result<()> {

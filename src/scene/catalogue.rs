@@ -15,6 +15,8 @@ const SCENES: &[(&str, &str)] = &scenes![
     "pancake",
     "overload",
     "village",
+    "shockwave",
+    "ruin",
     "bridge",
     "quarry",
     "pyramid",

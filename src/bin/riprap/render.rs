@@ -47,7 +47,7 @@ pub struct Arguments {
     /// Tint sleeping bodies blue
     #[arg(long)]
     tint_sleepers: bool,
-    /// What to show of structures
+    /// What to show of structures and blasts
     #[arg(long, value_name = "WHAT", value_enum, default_value_t)]
     show: Overlay,
     /// The storey whose rooms or light are shown

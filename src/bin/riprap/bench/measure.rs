@@ -52,6 +52,8 @@ pub struct Measurement {
     pub cpu_ms: Spread,
     /// Of the step alone, without queries or saves. Null where no timestamps came back.
     pub gpu_ms: Option<Vec<StageTime>>,
+    /// Over the whole wall time.
+    pub cell_updates_per_second: f64,
     pub most_dispatches: u32,
     pub memory_bytes: u64,
     /// The deepest overlap at the end, so that a fast wrong answer shows.
@@ -118,6 +120,8 @@ impl Case {
             colours: last.colours,
             steps: self.steps,
             mean_wall_ms: walls.iter().sum::<Duration>().as_secs_f64() * 1e3 / f64::from(self.steps),
+            cell_updates_per_second: samples.iter().map(|stats| f64::from(stats.cell_updates)).sum::<f64>()
+                / walls.iter().sum::<Duration>().as_secs_f64(),
             wall_ms: spread(walls.into_iter()),
             cpu_ms: spread(cpus.into_iter()),
             gpu_ms: stage_times(&samples),

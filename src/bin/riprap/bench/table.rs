@@ -37,5 +37,7 @@ pub fn rows(result: &Measurement) -> String {
     );
     let first_break =
         result.first_break.map_or(String::new(), |step| format!("  the first bond broke in step {step}\n"));
-    [title, row("wall", result.wall_ms), row("cpu", result.cpu_ms), stages, totals, first_break].concat()
+    let cells = Some(result.cell_updates_per_second / 1e6).filter(|&rate| rate > 0.0);
+    let cells = cells.map_or(String::new(), |rate| format!("  {rate:.1} million cell updates a second\n"));
+    [title, row("wall", result.wall_ms), row("cpu", result.cpu_ms), stages, totals, first_break, cells].concat()
 }

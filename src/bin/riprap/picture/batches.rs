@@ -10,7 +10,7 @@ use riprap::{
 
 use super::{
     meshes::{Mesh, MeshKey},
-    overlay::{Markings, Tint, UNTINTED},
+    overlay::{Mark, Markings, Tint, UNTINTED},
 };
 
 #[repr(C)]
@@ -88,11 +88,13 @@ impl Batches {
             self.batches.insert(key, batch);
         }
         self.instances = Some(upload(device, &all, wgpu::BufferUsages::VERTEX));
-        self.marks = Some(&markings.marks).filter(|marks| !marks.is_empty()).map(|marks| {
-            (
-                Batch::new(device, &Mesh::cube(), 0..marks.len() as u32),
-                upload(device, marks, wgpu::BufferUsages::VERTEX),
-            )
+    }
+
+    pub fn set_marks(&mut self, device: &wgpu::Device, marks: &[Mark]) {
+        let cube = self.marks.take().map(|(cube, _)| cube);
+        self.marks = (!marks.is_empty()).then(|| {
+            let cube = cube.unwrap_or_else(|| Batch::new(device, &Mesh::cube(), 0..0));
+            (Batch { instances: 0..marks.len() as u32, ..cube }, upload(device, marks, wgpu::BufferUsages::VERTEX))
         });
     }
 

@@ -5,6 +5,7 @@ mod camera;
 mod meshes;
 mod overlay;
 mod pipelines;
+mod waves;
 
 use bytemuck::{Pod, Zeroable};
 use riprap::{
@@ -13,7 +14,7 @@ use riprap::{
     wgpu,
 };
 
-use self::{batches::Batches, overlay::Surveyor, pipelines::Pipelines};
+use self::{batches::Batches, overlay::Surveyor, pipelines::Pipelines, waves::WaveMarks};
 pub use self::{camera::Orbit, overlay::Overlay};
 
 /// The shader encodes sRGB itself, which is what egui and image files expect.
@@ -66,6 +67,7 @@ pub struct Painter {
     pipelines: Pipelines,
     batches: Batches,
     surveyor: Surveyor,
+    waves: WaveMarks,
     size: UVec2,
     picture: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
@@ -102,6 +104,7 @@ impl Painter {
             pipelines: Pipelines::new(gpu, quality),
             batches: Batches::default(),
             surveyor: Surveyor::default(),
+            waves: WaveMarks::default(),
             size: UVec2::ZERO,
             picture: unsized_texture.clone(),
             multisampled: None,
@@ -130,18 +133,21 @@ impl Painter {
 
     /// Call this before drawing another world.
     pub fn forget_world(&mut self) {
-        (self.batches, self.surveyor) = Default::default();
+        (self.batches, self.surveyor, self.waves) = Default::default();
     }
 
     /// Whether the overlay is behind the world, and another picture would be better.
     pub fn is_behind(&self) -> bool {
-        self.surveyor.is_busy()
+        self.surveyor.is_busy() || self.waves.is_busy()
     }
 
     /// With `wait`, the overlay is that of the world as it is now.
     pub fn draw(&mut self, world: &mut World, shot: &Shot, wait: bool) -> riprap::Result<()> {
         let are_markings_new = self.surveyor.update(world, shot.overlay, shot.storey, wait)?;
         self.batches.update(world, &self.surveyor.markings, are_markings_new);
+        let mut marks = self.waves.update(world, shot.overlay == Overlay::Pressure, wait)?;
+        marks.extend(&self.surveyor.markings.marks);
+        self.batches.set_marks(self.gpu.device(), &marks);
         let pipelines = &self.pipelines;
         self.gpu.queue().write_buffer(&pipelines.view, 0, bytemuck::bytes_of(&self.view_of(shot)));
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());

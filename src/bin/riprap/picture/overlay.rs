@@ -24,8 +24,10 @@ pub enum Overlay {
     Bonds,
     /// One storey's rooms: warm indoors, blue outdoors
     Rooms,
-    /// One storey's tiles: lit, in soft darkness or in hard darkness
+    /// One storey's tiles: yellow if lit, grey in soft darkness, black in hard darkness
     Light,
+    /// A level slice through the latest blast: blue at 0.3 kPa, red at 100, violet for suction
+    Pressure,
 }
 
 /// A colour in sRGB, which black leaves as it is, and a size out of 255.
@@ -59,7 +61,7 @@ pub struct Surveyor {
     bonds: Option<Pending<Result<Vec<BondState>>>>,
 }
 
-fn heat(share: f32) -> Tint {
+pub fn heat(share: f32) -> Tint {
     let stops = [[50, 100, 210], [60, 190, 190], [110, 205, 80], [250, 205, 50], [230, 45, 35]];
     let place = 4.0 * share.clamp(0.0, 0.9999);
     let [low, high] = [0, 1].map(|next| Vec3::from(stops[place as usize + next].map(|channel: u8| f32::from(channel))));
@@ -67,6 +69,10 @@ fn heat(share: f32) -> Tint {
 }
 
 impl Mark {
+    pub fn in_world(position: Vec3, rotation: Quat, half_extents: Vec3, tint: Tint) -> Self {
+        Self { rotation: rotation.into(), position, half_extents, slot: 0, tint }
+    }
+
     /// Takes the box in the structure's frame.
     fn on(element: &ElementInfo, position: Vec3, rotation: Quat, half_extents: Vec3, tint: Tint) -> Self {
         let inverse = element.rotation.inverse();
@@ -157,7 +163,8 @@ impl Surveyor {
 
     /// Says whether the markings have changed. With `wait`, they are those of the world as it is now.
     pub fn update(&mut self, world: &mut World, overlay: Overlay, level: i32, wait: bool) -> Result<bool> {
-        let step = if overlay == Overlay::Materials { 0 } else { world.step_count() };
+        let is_plain = matches!(overlay, Overlay::Materials | Overlay::Pressure);
+        let step = if is_plain { 0 } else { world.step_count() };
         let subject = Some((overlay, level, step, world.collider_revision()));
         let is_stale = self.subject != subject;
         self.markings = match overlay {
@@ -175,11 +182,7 @@ impl Surveyor {
             _ if !is_stale => return Ok(false),
             _ => {
                 (self.bonds, self.subject) = (None, subject);
-                if overlay == Overlay::Materials {
-                    Markings::default()
-                } else {
-                    Markings::of_storeys(world, level, overlay)?
-                }
+                if is_plain { Markings::default() } else { Markings::of_storeys(world, level, overlay)? }
             }
         };
         Ok(true)

@@ -1,6 +1,7 @@
 //! `riprap view`: the viewer's window.
 
 mod panel;
+mod plots;
 mod tools;
 mod viewer;
 mod viewport;

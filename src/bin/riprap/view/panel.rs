@@ -5,6 +5,7 @@ use eframe::egui;
 use riprap::Stats;
 
 use super::{
+    plots,
     tools::Tool,
     viewer::{Action, Viewer},
 };
@@ -15,12 +16,14 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
         ui.add_space(6.0);
         let opened = scene_picker(ui, viewer);
         let pressed = ui.horizontal(|ui| transport(ui, viewer.paused)).inner;
+        ui.add(egui::Slider::new(&mut viewer.speed, 0.02..=1.0).logarithmic(true).text("Speed"));
         ui.checkbox(&mut viewer.shot.tint_sleepers, "Tint sleeping bodies");
         ui.separator();
         tools(ui, viewer);
         if let Some(error) = &viewer.error {
             ui.colored_label(ui.visuals().error_fg_color, error);
         }
+        plots::gauges(ui, &viewer.stage.world.gauges());
         ui.separator();
         counts(ui, viewer);
         ui.separator();
@@ -63,6 +66,14 @@ fn tools(ui: &mut egui::Ui, viewer: &mut Viewer) {
         Tool::ALL.into_iter().for_each(|(tool, label, _)| _ = ui.selectable_value(&mut viewer.tool, tool, label));
     });
     Tool::ALL.into_iter().filter(|&(tool, ..)| tool == viewer.tool).for_each(|(.., hint)| _ = ui.weak(hint));
+    if viewer.tool == Tool::Blast {
+        let charge = &mut viewer.charge;
+        ui.checkbox(&mut charge.is_by_radius, "By destruction radius");
+        ui.add(match charge.is_by_radius {
+            true => egui::Slider::new(&mut charge.radius, 2.0..=500.0).logarithmic(true).text("m"),
+            false => egui::Slider::new(&mut charge.kilograms, 0.05..=5000.0).logarithmic(true).text("kg TNT"),
+        });
+    }
     let described = |overlay: &Overlay| Some((*overlay, overlay.to_possible_value()?));
     let overlays = Vec::from_iter(Overlay::value_variants().iter().filter_map(described));
     ui.horizontal_wrapped(|ui| {

@@ -1,12 +1,14 @@
 //! What a click in the picture does.
 
-use riprap::{BodyDef, ElementDef, Hit, Query, Result, Shape, World, glam::Vec3};
+use riprap::{BlastDef, BodyDef, ElementDef, GaugeDef, Hit, Query, Result, Shape, TNT_ENERGY, World, glam::Vec3};
 
 use crate::picture::Orbit;
 
 /// A ball's radius as a share of the camera's distance, and the time that it takes to cover that, in s.
 const BALL_SHARE: f32 = 0.022;
 const FLIGHT_TIME: f32 = 0.6;
+/// Blasts and gauges are put this far off the surface that was clicked, in m.
+const CLEARANCE: f32 = 0.3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
@@ -15,27 +17,58 @@ pub enum Tool {
     Remove,
     Smash,
     Door,
+    Blast,
+    Gauge,
+}
+
+/// What the blast tool sets off.
+pub struct Charge {
+    /// Of TNT.
+    pub kilograms: f32,
+    /// In m.
+    pub radius: f32,
+    pub is_by_radius: bool,
+}
+
+impl Default for Charge {
+    fn default() -> Self {
+        Self { kilograms: 5.0, radius: 30.0, is_by_radius: false }
+    }
+}
+
+impl Charge {
+    fn at(&self, position: Vec3) -> BlastDef {
+        match self.is_by_radius {
+            true => BlastDef::of_radius(position, self.radius),
+            false => BlastDef::of_energy(position, self.kilograms * TNT_ENERGY),
+        }
+    }
 }
 
 impl Tool {
     /// Each with its label, and what it does.
-    pub const ALL: [(Self, &str, &str); 5] = [
+    pub const ALL: [(Self, &str, &str); 7] = [
         (Self::Throw, "Throw", "Click to throw a ball"),
         (Self::Add, "Add", "Click an element's face to add another like it"),
         (Self::Remove, "Remove", "Click an element to remove it"),
         (Self::Smash, "Smash", "Click a body or an element to break it"),
         (Self::Door, "Door", "Click a door to open or shut it"),
+        (Self::Blast, "Blast", "Click to set a blast off"),
+        (Self::Gauge, "Gauge", "Click to place a pressure gauge"),
     ];
 
     /// `direction` is from the eye, and `id` is free for something new. Returns what to tell the user.
-    pub fn apply(self, world: &mut World, orbit: &Orbit, direction: Vec3, id: u64) -> Result<String> {
+    pub fn apply(self, world: &mut World, orbit: &Orbit, direction: Vec3, id: u64, charge: &Charge) -> Result<String> {
         if self == Self::Throw {
             return throw(world, orbit, direction, id).map(|()| String::new());
         }
         let Some(hit) = world.query_blocking(&[Query::ray(orbit.eye(), direction)])?.concat().pop() else {
             return Ok("Nothing is there.".to_owned());
         };
+        let position = hit.position + CLEARANCE * hit.normal;
         let done = match (self, world.element(hit.id)) {
+            (Self::Blast, _) => world.detonate(charge.at(position)),
+            (Self::Gauge, _) => world.add_gauge(GaugeDef { id, position }),
             (Self::Smash, _) if world.health(hit.id)?.is_none() => return Ok("That cannot break.".to_owned()),
             (Self::Smash, _) => world.destroy(hit.id),
             (_, None) => return Ok("That is not part of a structure.".to_owned()),

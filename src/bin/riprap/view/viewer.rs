@@ -3,9 +3,13 @@
 use std::{path::Path, time::Instant};
 
 use eframe::{egui, egui_wgpu::RenderState};
-use riprap::{Gpu, Result, Timing, glam::Vec3, scene::Scene};
+use riprap::{Gpu, Result, Settings, Timing, World, glam::Vec3, scene::Scene};
 
-use super::{panel, tools::Tool, viewport::Viewport};
+use super::{
+    panel,
+    tools::{Charge, Tool},
+    viewport::Viewport,
+};
 use crate::{
     output,
     picture::{Orbit, Overlay, Shot},
@@ -14,6 +18,7 @@ use crate::{
 
 /// What the tools make takes ids from here down, far from any that a scene is likely to use.
 const FIRST_ID: u64 = i64::MAX as u64;
+const LEAST_WAVE_BUDGET: f32 = 10_000.0;
 
 pub enum Action {
     TogglePause,
@@ -32,6 +37,11 @@ pub struct Viewer {
     pub shot: Shot,
     pub paused: bool,
     pub tool: Tool,
+    pub charge: Charge,
+    /// A share of real time.
+    pub speed: f32,
+    /// The adapter's, once a blast has needed it.
+    wave_budget: Option<u32>,
     /// What the last click or the last warning had to say.
     pub notice: String,
     pub error: Option<String>,
@@ -76,6 +86,9 @@ impl Viewer {
             shot,
             paused,
             tool: Tool::Throw,
+            charge: Charge::default(),
+            speed: 1.0,
+            wave_budget: None,
             notice: String::new(),
             error: None,
             frame_time: 0.0,
@@ -100,10 +113,11 @@ impl Viewer {
             }
             Action::Click(ray) => {
                 self.next_id -= 1;
-                self.notice = match self.tool.apply(&mut self.stage.world, &self.shot.orbit, ray, self.next_id) {
-                    Err(error) if error.is_bad_input() => error.to_string(),
-                    outcome => outcome?,
-                };
+                self.notice =
+                    match self.tool.apply(&mut self.stage.world, &self.shot.orbit, ray, self.next_id, &self.charge) {
+                        Err(error) if error.is_bad_input() => error.to_string(),
+                        outcome => outcome?,
+                    };
             }
         }
         Ok(())
@@ -118,11 +132,26 @@ impl Viewer {
         Ok(())
     }
 
+    /// A scene's own budget counts only where the adapter can afford it. Slow motion also slows the wave within a step.
+    fn fit_wave_budget(&mut self) -> Result<()> {
+        let scene = &self.sources[self.current].scene;
+        if self.wave_budget.is_none()
+            && (self.tool == Tool::Blast || scene.timeline.iter().any(|entry| entry.blast.is_some()))
+        {
+            self.wave_budget = Some(World::suggest_wave_budget_blocking(&self.gpu, None)?);
+        }
+        let Some(affordable) = self.wave_budget else { return Ok(()) };
+        let wanted = (scene.settings.wave_budget as f32 * self.speed).max(LEAST_WAVE_BUDGET) as u32;
+        let settings = Settings { wave_budget: affordable.min(wanted), ..*self.stage.world.settings() };
+        if settings == *self.stage.world.settings() { Ok(()) } else { self.stage.world.set_settings(settings) }
+    }
+
     fn advance(&mut self) -> Result<()> {
+        self.fit_wave_budget()?;
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
         self.frame_time += 0.1 * (elapsed - self.frame_time);
         if !self.paused {
-            let simulated = self.stage.advance(elapsed)? as f32 * self.stage.world.settings().step_time();
+            let simulated = self.stage.advance(elapsed * self.speed)? as f32 * self.stage.world.settings().step_time();
             self.pace += (simulated - self.pace * elapsed) / elapsed.max(0.5);
         }
         self.shot.blend = if self.paused { 1.0 } else { self.stage.world.interpolation() };
