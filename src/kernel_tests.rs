@@ -15,7 +15,7 @@ use crate::{
     state::{capacity::Layout, forecast::Forecast, params, storage::Storage},
 };
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());
 
 fn storage_for(slots: u32) -> Storage {
     let capacity = Capacity { bodies: slots, colliders: slots, pairs: slots, contacts: slots, joints: 1 };

@@ -9,7 +9,7 @@ import package::state::air::{AIR_DENSITY, AIR_PRESSURE, BLOCK_SIDE, GRID_SIDE, G
 import package::state::params::params;
 
 // The grid runs for at most this many times as long as the wave takes to its rim in free air.
-const LONGEST_RUN = 2.0;
+const LONGEST_RUN = 1.5;
 // The tick at which what holds a charge is burst.
 const FIRST_TICK = 1u;
 
@@ -20,12 +20,16 @@ fn set_charges(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) gro
     for (var slot = group.x; slot < air::MOST_BLASTS; slot += groups.x) {
         let blast = &blasts.all[slot];
         let goes_off = !work::halted() && blast.is_live != 0u && blast.first_step == params.step && blast.grid != air::NO_GRID;
+        if lane < 2u {
+            atomicStore(&open_cells[lane], 0u);
+        }
+        workgroupBarrier();
         if goes_off && is_open(slot, lane) {
             atomicOr(&open_cells[lane >> 5u], 1u << (lane & 31u));
         }
         workgroupBarrier();
         if goes_off && lane == 0u {
-            start(slot, vec2u(atomicExchange(&open_cells[0], 0u), atomicExchange(&open_cells[1], 0u)));
+            start(slot, vec2u(atomicLoad(&open_cells[0]), atomicLoad(&open_cells[1])));
         }
         workgroupBarrier();
     }

@@ -22,6 +22,8 @@ const LEAST_LOAD = 100.0;
 // Under the radius rule, a thrown thing gets 1 m/s for this much power, and goes up by this share of that.
 const POWER_PER_SPEED = 30.0;
 const LIFT = 0.35;
+// It goes no faster than would carry it about a third of the radius at a power of 1000, so that it stays in the ruins.
+const FLIGHT_SHARE = 4.5e-4;
 // One that is not thrown is shifted at this share of the speed.
 const SHIFT_SHARE = 0.2;
 
@@ -175,5 +177,6 @@ fn thrown(slot: u32, blast: u32, power: f32, direction: vec3f) -> vec3f {
     let is_thrown = curve::roll(blast, placements[slot].body, 2u) * blasts.all[blast].throwing_power < power;
     let up = -math::direction_or(params.gravity, vec3f());
     let outward = math::direction_or(direction - up * min(dot(direction, up), 0.0), up);
-    return select(SHIFT_SHARE * outward, outward + LIFT * up, is_thrown) * (power / POWER_PER_SPEED * colliders::own_mass(slot));
+    let speed = min(power / POWER_PER_SPEED, sqrt(FLIGHT_SHARE * power * blasts.all[blast].radius * max(length(params.gravity), 1.0)));
+    return select(SHIFT_SHARE * outward, outward + LIFT * up, is_thrown) * (speed * colliders::own_mass(slot));
 }

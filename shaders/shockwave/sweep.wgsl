@@ -9,6 +9,8 @@ import package::state::params::dispatch;
 
 // Less than this share of the air's pressure is no wave.
 const STIRRED = 1e-4;
+// A positive phase is over once it has fallen to this share of its peak.
+const SPENT = 0.01;
 // A block is wanted once the wave is this many cells from it.
 const WARNING_CELLS = 3;
 // A wave that breaks through one part of a wall breaks all of it, so a wall of more cells across than this takes more.
@@ -87,7 +89,9 @@ fn closed_faces(row: Row, lane: u32) -> u32 {
         let slot = walls[air::wall_word(row.grid, row.block, row.axis, lane, 1u + face)];
         // Within a round, the tick only changes from 0 to the round's own, which both count as whole.
         let breached = exposures[slot].breached[row.grid];
-        if colliders::colliders[slot].body == 0u || (breached != 0u && breached < own.tick) {
+        // A broken wall's slot may have gone to one of its pieces.
+        let is_gone = colliders::colliders[slot].body == 0u || !obstacles::is_wall(slot, own.cell);
+        if is_gone || (breached != 0u && breached < own.tick) {
             closed &= ~(1u << face);
         } else if obstacles::breaking_pressure(slot) > 0.0 {
             let bulk = max(2.0 * math::median(colliders::colliders[slot].half) / (BREACH_CELLS * own.cell), 1.0);
@@ -192,7 +196,7 @@ fn record(row: Row, place: i32, state: Gas) -> bool {
     if !is_on || max(pressure, peak) < STIRRED * AIR_PRESSURE {
         return false;
     }
-    record.ended = select(0.0, own.time + own.update_time, pressure <= 0.0);
+    record.ended = select(0.0, own.time + own.update_time, pressure <= SPENT * peak);
     if pressure > peak {
         record.rise += (pressure - peak) * (own.time + 0.5 * own.update_time);
         record.peak = pressure;

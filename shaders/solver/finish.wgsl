@@ -10,6 +10,10 @@ import package::state::bodies::{Motion, Pose, motions, poses, previous_poses};
 import package::state::params::params;
 import package::state::solver::solver_bodies;
 
+// A heavy part would rock on the splinters under it for minutes. Below this speed, in m/s, it loses its motion at this rate, in 1/s.
+const ROCKING_SPEED = 0.4;
+const ROCKING_DAMPING = 2.0;
+
 @compute @workgroup_size(GROUP_SIZE)
 fn finish_bodies(thread: Thread) {
     let count = work::count(work::AWAKE_BODIES);
@@ -58,6 +62,11 @@ fn finish(body: u32) {
     }
 
     let is_falling = graph::contact_count(body) == 0u && any(params.gravity * mass.gravity_scale != vec3f());
+    let is_rocking = length(motion.linear) + length(motion.angular) * mass.reach < ROCKING_SPEED && !is_falling && any(params.gravity != vec3f());
+    if is_rocking && bodies::has(motion.flags, bodies::BODY_RUBBLE | bodies::BODY_DYNAMIC) {
+        motion.linear /= 1.0 + ROCKING_DAMPING * params.step_time;
+        motion.angular /= 1.0 + ROCKING_DAMPING * params.step_time;
+    }
     motion.calm = settle::next_calm(body, motion, shift, turn, mass.reach, is_falling);
     let sleeps = settle::falls_asleep(motion);
     if sleeps || bodies::has(motion.flags, bodies::BODY_STOPS) {

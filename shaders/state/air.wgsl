@@ -5,9 +5,9 @@ const MOST_BLASTS = 32u;
 const MOST_GRIDS = 3u;
 const NO_GRID = 0xffffffffu;
 
-const BLOCK_SIDE = 8;
+const BLOCK_SIDE = 8i;
 const BLOCK_CELLS = 512u;
-const GRID_SIDE = 12;
+const GRID_SIDE = 12i;
 const GRID_BLOCKS = 1728u;
 const GRID_WORDS = 54u;
 // In cells from the blast: where the far field takes over.

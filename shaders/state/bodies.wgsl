@@ -18,6 +18,8 @@ const BODY_CHANGED = 256u;
 const BODY_REPORTS_SLEEP = 512u;
 // The ground under it has been edited, so its manifolds may not be reused in this step.
 const BODY_STIRRED = 1024u;
+// A loose part of a structure.
+const BODY_RUBBLE = 2048u;
 
 // Speeds are clamped to these: m/s, and radians per step.
 const MAX_SPEED = 2000.0;

@@ -13,7 +13,7 @@ use super::material::MaterialRef;
 #[non_exhaustive]
 pub enum Blueprint {
     /// A building, drawn in characters.
-    Plan(Plan),
+    Plan(Box<Plan>),
     /// A brick house with wooden floors.
     House(House),
     /// Concrete floors on columns.

@@ -114,7 +114,11 @@ impl Commands {
     }
 
     pub fn create(&mut self, body: u32, record: &BodyRecord, Start { pose, velocities, flags }: Start) {
-        let options = [(!record.can_sleep, wgsl::BODY_NEVER_SLEEPS), (record.report_sleep, wgsl::BODY_REPORTS_SLEEP)];
+        let options = [
+            (!record.can_sleep, wgsl::BODY_NEVER_SLEEPS),
+            (record.report_sleep, wgsl::BODY_REPORTS_SLEEP),
+            (record.chunk.is_some(), wgsl::BODY_RUBBLE),
+        ];
         let flags = flags
             | motion_flags(record.motion)
             | options.map(|(is_set, flag)| u32::from(is_set) * flag).iter().sum::<u32>();

@@ -54,15 +54,17 @@ impl World {
             if is_destroyed || (own > 0.0 && energy >= self.health_of(object)) {
                 self.push_element(collider, -hit.impulse);
                 self.tear_out(collider, hit.impulse, &mut upheaval);
-                thrown.push((collider, hit.impulse));
+                thrown.push((collider, hit.impulse, hit.power == 0.0));
             } else if hit.power == 0.0 {
                 self.ledger.graph.jolt(element, hit.impulse / hit.extent.max(SHORTEST_PULSE));
             }
         }
         self.rehouse(upheaval, Vec::new());
-        for (collider, impulse) in thrown {
+        for (collider, impulse, may_be_stuck) in thrown {
             self.push_element(collider, impulse);
-            self.let_slip(self.ledger.registry.colliders[collider].body, 0);
+            if may_be_stuck {
+                self.let_slip(self.ledger.registry.colliders[collider].body, 0);
+            }
         }
         self.strike(blows);
     }

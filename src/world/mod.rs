@@ -11,6 +11,8 @@ mod colliders;
 mod damage;
 mod draw;
 mod flight;
+#[cfg(test)]
+mod gas_tests;
 mod job;
 mod joints;
 mod ledger;
@@ -60,6 +62,8 @@ pub struct World {
     commands: Commands,
     /// Whether anything has been submitted since the last step that may have woken bodies.
     after_commands: bool,
+    /// Whether commands were among that.
+    is_disturbed: bool,
     flight: Flight,
     requests: VecDeque<Request>,
     /// Questions about structures that other threads are working on.
@@ -88,6 +92,7 @@ impl World {
             ledger,
             commands: Commands::default(),
             after_commands: false,
+            is_disturbed: false,
             flight: Flight::new(gpu, settings.memory_budget()),
             requests: VecDeque::new(),
             surveys: Vec::new(),

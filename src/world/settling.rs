@@ -9,7 +9,7 @@ impl World {
     pub fn is_at_rest(&self) -> bool {
         let ledger = &self.ledger;
         let is_due = !ledger.aftermaths.is_empty() || !ledger.crumbling.is_empty() || !ledger.slipping.is_empty();
-        let is_commanded = self.after_commands || !self.commands.is_empty();
+        let is_commanded = self.is_disturbed || !self.commands.is_empty();
         self.stats.step != 0
             && self.stats.awake_bodies == 0
             && !is_due

@@ -133,6 +133,7 @@ impl World {
         let (substeps, after_commands) = (settings.substep_count(), self.after_commands);
         let plan = Plan { substeps, after_commands, features: needs.features, after_waves };
         self.after_commands = !matches!(task, Task::Step);
+        self.is_disturbed = self.after_commands && (self.is_disturbed || !commands.is_empty());
         self.flight.submit(Job { commands, task, plan, waves, step, settings, needs, window });
     }
 

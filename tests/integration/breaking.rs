@@ -71,7 +71,7 @@ fn every_shape_shatters_into_real_bodies_that_break_again_down_to_a_least_size()
         let (mass, momentum, _) = momenta(&mut world, |_| Vec3::ZERO);
         let mut counts = vec![0, 1];
         while counts[counts.len() - 1] > counts[counts.len() - 2] {
-            world.bodies_blocking().unwrap().iter().for_each(|body| world.destroy(body.id).unwrap());
+            world.bodies_blocking().unwrap().iter().for_each(|body| _ = world.destroy(body.id));
             counts.push(world.body_count());
             assert!(counts.len() < 12, "{counts:?}");
         }
@@ -109,6 +109,7 @@ fn damage_adds_up_unless_it_is_resisted_or_the_thing_is_immune() {
         matches!(world.run(1).events()[0].kind, EventKind::Damaged { id: 1, health } if (health - 0.4).abs() < 1e-4)
     );
     assert_names(world.damage(2, -1.0), "energy");
+    assert_names(world.destroy(3), "3 cannot break");
 }
 
 #[test]

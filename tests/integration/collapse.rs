@@ -43,7 +43,7 @@ fn crushed_column_passes_its_load_on_until_the_rest_hold_or_all_fail() {
             .made_of(Material { stiffness: 1e13, ..dense(2400.0) });
         let mut world =
             standing([column(1, -1.5, others), column(2, 0.0, 0.9), column(3, 1.5, others), base, roof], []);
-        world.run(150);
+        world.run(240);
         ([1, 2, 3].map(|id| world.element(id).unwrap().stands), world.part(8).position.y)
     };
     assert_eq!(end(1.6), ([true, false, true], 3.0));
@@ -215,4 +215,41 @@ fn large_compound_lands_without_a_bounce() {
         on_ground([BodyDef::new(1, Shape::compound((0..169).map(tile))).at([0.0, 0.7, 0.0]).moving([0.0, -7.0, 0.0])]);
     assert!((0..30).all(|_| world.run(1).state(1).velocity.y < 0.2));
     assert_near(world.state(1).position.y, 0.125, 0.002);
+}
+
+#[test]
+fn load_that_crosses_a_seam_counts_once() {
+    // At the far end, the walker and the beam take 0.8 of the root's strength.
+    let stress = (4.0 * 600.0 / 2.0 * G * 0.25 + 5000.0 * G * 1.75) / (0.125 / 6.0) / 0.8;
+    let roller = ball(99, 0.2, [0.5, 5.45, 0.0]).made_of(dense(5000.0 / 0.03351)).moving([1.0, 0.0, 0.0]);
+    let mut world =
+        standing(cantilever(4, tension(stress)), [BodyDef { angular_velocity: Vec3::NEG_Z * 5.0, ..roller }]);
+    assert_eq!(world.run(90).broken(), []);
+    assert!(world.bond(900, 1).share > 0.7);
+}
+
+#[test]
+fn stack_that_is_set_down_breaks_a_column_only_if_it_is_too_heavy() {
+    for (share, breaks) in [(0.9, false), (1.1, true)] {
+        let compression = 8000.0 * G / 0.25 / share;
+        let column = block(11, [0.0, 0.75, 0.0])
+            .made_of(Material { density: 1.0, ..concrete(Strength { compression, ..Strength::default() }) });
+        let boxes = stack(8).map(|own| BodyDef { position: own.position + Vec3::Y, ..own });
+        let mut world = standing([block(10, [0.0, 0.25, 0.0]).anchored(), column], boxes);
+        assert_eq!(!world.run(60).broken().is_empty(), breaks);
+    }
+}
+
+#[test]
+fn light_shot_goes_through_what_it_shatters() {
+    for (material, thickness, speed) in [("glass", 0.01, 20.0), ("glass", 0.03, 100.0), ("wood", 0.1, 300.0)] {
+        let pane = |own: ElementDef| ElementDef {
+            half_extents: Some(vec3(thickness / 2.0, 0.25, 0.25)),
+            ..own.made_of(material)
+        };
+        let mut world =
+            standing(wall(5, 7, mortar()).into_iter().map(pane), [shot(0.053, speed).at([-1.0, 2.26, 0.0])]);
+        assert!((0..12).all(|_| world.run(1).state(999).velocity.x > 0.4 * speed), "{material} at {speed}");
+        assert!(world.element(23).is_none() && world.element(35).unwrap().stands);
+    }
 }

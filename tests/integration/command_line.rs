@@ -75,6 +75,21 @@ fn resumed_run_ends_like_an_unbroken_one() {
 }
 
 #[test]
+fn run_until_settled_saves_the_ruins_of_a_blast() {
+    let more = r#"], "gauges": [{"id": 3, "position": [3, 1, 0]}],
+      "timeline": [{"step": 90, "blast": {"position": [1, 0, 0], "radius": 2}}]"#;
+    let folder = Folder::with_scene(
+        &SCENE.replace("\n  ]", more).replace(r#""color""#, r#""rolling_resistance": 0.2, "color""#),
+    );
+    folder.succeed("run scene.json --until-settled --every 7 --report out.json --save ruins.save");
+    folder.succeed("run scene.json --steps 1 --resume ruins.save --report later.json");
+    let (report, later) = (folder.json("out.json"), folder.json("later.json"));
+    assert!(report["settled"] == true && report["gauges"][0]["peak_overpressure"].as_f64().unwrap() > 1000.0);
+    let (step, ball) = (later["frames"][0]["step"].as_u64().unwrap(), &later["frames"][0]["bodies"][1]);
+    assert!((120..600).contains(&step) && ball["asleep"] == true && ball["position"][0].as_f64().unwrap() < 0.0);
+}
+
+#[test]
 fn bad_input_exits_with_2_and_keeps_the_old_report() {
     let folder = Folder::with_scene(&SCENE.replace("0.5}", "-1}"));
     fs::write(folder.0.path().join("out.json"), "old").unwrap();

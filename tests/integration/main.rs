@@ -4,6 +4,7 @@ mod bad_input;
 mod breaking;
 mod building;
 mod characters;
+mod city_blasts;
 mod collapse;
 #[cfg(feature = "app")]
 mod command_line;
@@ -26,6 +27,7 @@ mod ruins;
 mod saves;
 mod scenes;
 mod shapes;
+mod shockwaves;
 mod sleep;
 mod statics;
 mod stepping;

@@ -130,22 +130,22 @@ fn play(seed: u64, interferes: bool) -> (Vec<u64>, u64, Vec<Event>) {
     let Session { mut world, handles, mut events, .. } = session;
     let hash = world.run(1).hash_blocking().unwrap();
 
-    let pieces = world.bodies_blocking().unwrap().into_iter().map(|state| (state.id, state.handle));
+    let pieces = world.bodies_blocking().unwrap().into_iter().filter(|state| state.id != 0);
+    let pieces = pieces.map(|state| (state.id, state.handle));
     handles.iter().copied().chain(pieces).for_each(|(_, body)| _ = world.remove(body));
     events.extend(world.run(12).events());
-    assert_accounted_for(&handles, &events);
+    let made = assert_accounted_for(&handles, &events);
     assert_eq!(
         (world.body_count(), world.stats().pairs, world.stats().contacts, world.stats().awake_bodies),
         (1, 0, 0, 0)
     );
-    let highest_slot = handles.iter().map(|(_, body)| body.slot()).max().unwrap();
-    let refill = (2..=highest_slot).map(|id| world.spawn(cube(id.into(), Vec3::ZERO)).unwrap().slot());
-    assert_eq!(refill.max(), Some(highest_slot), "a slot has leaked");
+    let refill = (2..=2 + made).map(|id| world.spawn(cube(id.into(), Vec3::ZERO)).unwrap().slot());
+    assert_eq!(refill.max(), Some(2 + made), "a slot has leaked");
     (failed, hash, events)
 }
 
-/// Every body goes exactly once, and every touch that begins also ends.
-fn assert_accounted_for(handles: &[(u64, BodyHandle)], events: &[Event]) {
+/// Every body goes exactly once, and every touch that begins also ends. Returns how many bodies there were.
+fn assert_accounted_for(handles: &[(u64, BodyHandle)], events: &[Event]) -> u32 {
     let (mut gone, mut open) = (Vec::new(), BTreeSet::new());
     let mut made = Vec::from_iter(handles.iter().map(|&(id, _)| id));
     for event in events {
@@ -163,6 +163,7 @@ fn assert_accounted_for(handles: &[(u64, BodyHandle)], events: &[Event]) {
     gone.sort_unstable();
     assert_eq!(gone, made);
     assert_eq!(open, BTreeSet::new());
+    made.len() as u32
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::{fixture::*, works::*};
 
 fn planned(storeys: &[&[&str]]) -> StructureDef {
     let storeys = storeys.iter().map(|rows| rows.iter().map(|&row| row.to_owned()).collect()).collect();
-    StructureDef::from_blueprint(WORK, Blueprint::Plan(Plan { storeys, ..Plan::default() }))
+    StructureDef::from_blueprint(WORK, Blueprint::Plan(Plan { storeys, ..Plan::default() }.into()))
 }
 
 fn two_rooms() -> World {

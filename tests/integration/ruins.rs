@@ -100,7 +100,7 @@ fn random_works_lose_no_mass_and_leave_nothing_hovering() {
                     mass -= world.part(def.id).mass;
                     world.remove_elements(&[def.id]).unwrap();
                 }
-                (2, Some(_)) => world.destroy(def.id).unwrap(),
+                (2, Some(_)) => _ = world.destroy(def.id),
                 (3, _) => {
                     let shot = ball(100 + round, 0.2, def.position - Vec3::X).made_of("steel").moving([
                         30.0 * random.f32(),

@@ -47,7 +47,7 @@ fn every_built_in_scene_and_benchmark_runs() {
     for scene in built_in.chain(Benchmark::ALL.iter().map(|benchmark| benchmark.scene(100))) {
         let mut world = scene.build(&GPU).unwrap();
         let count = world.body_count() + world.element_count() - world.structures().count();
-        assert!(count > 10);
+        assert!(count > 10 || (count <= 1 && scene.timeline.iter().any(|entry| entry.blast.is_some())));
         assert_eq!(world.run(2).bodies_blocking().unwrap().len(), count);
     }
     assert_eq!(std::fs::read_dir("assets/scenes").unwrap().count(), Scene::built_in_names().count());

@@ -111,6 +111,7 @@ fn corrupt_files_are_refused_by_cause() {
         (with(1, transform(0, 9, &[])), "no node 9"),
         (with(1, transform(0, 1, &["_r", "0"])), "no valid rotation"),
         (with(2, chunk("nSHP", &[1, 0, 1, 5, 0], &[])), "no model 5"),
+        (with(0, model([2; 3], &[[5, 0, 0, 1]])), "outside its size"),
         (with(0, model([2; 3], &[])), "count of voxels"),
     ];
     cases.into_iter().for_each(|(bytes, words)| assert_names(expanded(&bytes, Voxels::default()), words));
