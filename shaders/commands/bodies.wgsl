@@ -83,6 +83,7 @@ fn create(command: BodyCommand) {
     bodies::clean_node(body);
     bodies::nodes[body].seeded_at = 0u;
     bodies::nodes[body].stray = array<u32, 3>();
+    bodies::nodes[body].stayed = 0;
     work::include(work::AWAKE_BODIES, body);
 }
 

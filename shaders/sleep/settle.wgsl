@@ -11,6 +11,13 @@ const STILL_SPEED = 0.1;
 const STILL_STRAY = 0.015;
 // And in the step in which it falls asleep it moves slower than this, in m/s.
 const RESTING_SPEED = 0.02;
+// A heavy body can tremble on light ones for ever. Once it has not strayed for this many times as
+// long as sleep takes, it is still at up to this speed, in m/s.
+const TREMBLING_SPANS = 4;
+const TREMBLING_SPEED = 1.5;
+// Rubble rocks on splinters, and may stray by this share of its reach, up to this far, in m.
+const ROCKING_SHARE = 0.12;
+const MOST_ROCKING = 0.15;
 
 fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32, is_falling: bool) -> i32 {
     if !bodies::has(motion.flags, bodies::BODY_DYNAMIC) {
@@ -27,17 +34,24 @@ fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32, i
     var turned = vec3f(first.w, unpack2x16float(packed[2])) + turn;
     let speed = length(motion.linear) + length(motion.angular) * reach;
     var own = min(motion.calm + 1, params.sleep_steps);
-    if speed > STILL_SPEED || length(strayed) + length(turned) * reach > min(STILL_STRAY, 0.25 * reach) {
+    var stayed = min(nodes[body].stayed + 1, TREMBLING_SPANS * params.sleep_steps);
+    let rocking = select(0.0, min(ROCKING_SHARE * reach, MOST_ROCKING), bodies::has(motion.flags, bodies::BODY_RUBBLE));
+    if speed > TREMBLING_SPEED || length(strayed) + length(turned) * reach > max(min(STILL_STRAY, 0.25 * reach), rocking) {
         own = min(own, 0);
         strayed = vec3f();
         turned = vec3f();
+        stayed = 0;
     }
+    let may_tremble = stayed == TREMBLING_SPANS * params.sleep_steps;
+    own = select(own, min(own, 0), speed > STILL_SPEED && !may_tremble);
     // At the top of a swing or a slow fall it passes both tests, but is gathering speed.
-    if is_falling || length(shift) + length(turn) * reach > RESTING_SPEED * params.step_time {
+    if is_falling || (length(shift) + length(turn) * reach > RESTING_SPEED * params.step_time && !may_tremble) {
         own = min(own, params.sleep_steps - 1);
     }
     nodes[body].stray = array(pack2x16float(strayed.xy), pack2x16float(vec2f(strayed.z, turned.x)), pack2x16float(turned.yz));
-    return min(own, atomicLoad(&nodes[body].neighbour_calm));
+    own = min(own, atomicLoad(&nodes[body].neighbour_calm));
+    nodes[body].stayed = select(stayed, 0, own == params.sleep_steps);
+    return own;
 }
 
 fn falls_asleep(motion: Motion) -> bool {

@@ -18,7 +18,7 @@ const BODY_CHANGED = 256u;
 const BODY_REPORTS_SLEEP = 512u;
 // The ground under it has been edited, so its manifolds may not be reused in this step.
 const BODY_STIRRED = 1024u;
-// A loose part of a structure.
+// A loose part of a structure, or a piece of something that broke.
 const BODY_RUBBLE = 2048u;
 
 // Speeds are clamped to these: m/s, and radians per step.
@@ -68,6 +68,8 @@ struct Node {
     seeded_at: u32,
     // Shift and turn since it last counted as moving, as six halves.
     stray: array<u32, 3>,
+    // For how many steps that has been little.
+    stayed: i32,
 }
 
 var<storage, read_write> poses: array<Pose>;

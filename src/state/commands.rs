@@ -117,7 +117,7 @@ impl Commands {
         let options = [
             (!record.can_sleep, wgsl::BODY_NEVER_SLEEPS),
             (record.report_sleep, wgsl::BODY_REPORTS_SLEEP),
-            (record.chunk.is_some(), wgsl::BODY_RUBBLE),
+            (record.chunk.is_some() || record.id >> 63 != 0, wgsl::BODY_RUBBLE),
         ];
         let flags = flags
             | motion_flags(record.motion)

@@ -126,3 +126,10 @@ fn one_call_gives_settled_ruins_with_a_crater() {
     assert_near(heights[0][0].position.y, 1.0 - 0.35 * 3.0, 1e-3);
     assert_near(heights[1][0].position.y, 1.0, 1e-3);
 }
+
+#[test]
+fn rubble_that_rocks_on_shards_comes_to_rest() {
+    let mut world = town(&[17.0, 19.0, 21.0], Settings::default());
+    world.detonate(BlastDef::of_radius(Vec3::ZERO, 40.0)).unwrap();
+    assert!(world.settle_blocking(1500).unwrap() && world.body_count() > 300, "{}", world.body_count());
+}

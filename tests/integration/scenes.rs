@@ -44,10 +44,11 @@ fn scattered_bodies_do_not_overlap_and_follow_their_seed() {
 #[test]
 fn every_built_in_scene_and_benchmark_runs() {
     let built_in = Scene::built_in_names().map(|name| Scene::built_in(name).unwrap());
-    for scene in built_in.chain(Benchmark::ALL.iter().map(|benchmark| benchmark.scene(100))) {
+    let with_bodies = Benchmark::ALL.iter().filter(|benchmark| benchmark.name != "wave");
+    for scene in built_in.chain(with_bodies.map(|benchmark| benchmark.scene(100))) {
         let mut world = scene.build(&GPU).unwrap();
         let count = world.body_count() + world.element_count() - world.structures().count();
-        assert!(count > 10 || (count <= 1 && scene.timeline.iter().any(|entry| entry.blast.is_some())));
+        assert!(count > 10);
         assert_eq!(world.run(2).bodies_blocking().unwrap().len(), count);
     }
     assert_eq!(std::fs::read_dir("assets/scenes").unwrap().count(), Scene::built_in_names().count());

@@ -10,8 +10,8 @@ use riprap::{
 
 /// Elements are drawn at this share of their size, so that the bonds show between them.
 const SHRUNK: u8 = 150;
-/// How high above its storey's base a tile is marked, as a share of the storey's height.
-const MARK_HEIGHT: f32 = 0.11;
+/// How high above its storey's base a tile is marked, as a share of its height: clear of the walls.
+const MARK_HEIGHT: f32 = 1.01;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Overlay {

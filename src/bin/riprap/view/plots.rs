@@ -26,7 +26,8 @@ pub fn gauges(ui: &mut egui::Ui, readings: &[GaugeReading]) {
             );
             times.sort_by(f32::total_cmp);
             let point = |time: f32| [1e3 * time, 1e-3 * pulse.overpressure_after(time - pulse.arrival)].map(f64::from);
-            plot.line(Line::new(format!("Gauge {number}"), PlotPoints::from_iter(times.into_iter().map(point))));
+            let name = format!("{number}: {:.1} kPa", 1e-3 * pulse.peak_overpressure);
+            plot.line(Line::new(name, PlotPoints::from_iter(times.into_iter().map(point))));
         }
     });
 }
