@@ -128,6 +128,10 @@ fn change(command: BodyCommand) {
             let arm = math::rotate(rotation, bodies::centre_of_mass(pose, mass.centre) - masses[parent].centre);
             poses[body] = within(poses[parent], pose);
             previous_poses[body] = within(previous_poses[parent], pose);
+            if !bodies::has(motions[parent].flags, bodies::BODY_ALIVE) {
+                // The host broke it before hearing that it had left the world. Its pieces leave in their first step.
+                poses[body].position.y = 2.0 * params.world_lower.y - params.world_upper.y + pose.position.y;
+            }
             motion.angular = motions[parent].angular;
             motion.linear = motions[parent].linear + cross(motion.angular, arm) + math::rotate(rotation, motion.linear);
         }
