@@ -81,19 +81,22 @@ fn at(blast: u32, point: vec3f, own: u32, so_far: bool) -> Reading {
     // Eight lines to the cells around the probe, one on from it to the point, and one from the blast.
     // Under the radius rule, the blast is as high as its first zone is wide, and only shaded past its radius.
     let eye = source.position + up * (source.zones[1].x * source.radius + 0.02 * source.cell);
+    // A point that lies on the ground or on a wall is not hidden by it.
+    let clearance = min(0.02 * source.cell, 0.01);
     let is_shaded = range > source.radius;
     var sum = CellRecord();
     var weights = 0.0;
     var gain = 1.0;
     for (var line = select(8, 0, has_grid); line < select(9, 10, has_grid); line++) {
         let cell = vec3i(floor(place)) + corner_of(line);
-        var ends = mat2x3f(point, select(eye, probe, line == 8 && has_grid));
+        var ends = mat2x3f(point + up * clearance, select(eye, probe + up * clearance, line == 8 && has_grid));
         var is_needed = is_shaded && (line == 9 || !reading.is_in_grid);
         if line < 8 {
             ends = mat2x3f(probe, air::centre_of(source.grid, cell));
             is_needed = state.y;
         }
-        let is_hidden = is_needed && obstacles::is_hidden(ends[0], ends[1], source.cell, own, line < 8);
+        let start = ends[0] + 0.2 * clearance * math::direction_or(ends[1] - ends[0], up);
+        let is_hidden = is_needed && obstacles::is_hidden(start, ends[1], source.cell, own, line < 8);
         if line >= 8 {
             gain *= select(1.0, SHADE, is_hidden && line == 8 && source.radius == 0.0);
             reading.is_exposed &= !is_hidden;

@@ -265,3 +265,16 @@ fn bad_blasts_and_gauges_are_refused_by_name() {
     assert_names(world.read_exposures(&[Subject::Id(4)]), "subjects[0].id");
     assert_eq!((world.run(2).blasts().count(), world.stats().memory < 1 << 20), (0, true));
 }
+
+#[test]
+fn gauge_that_lies_on_a_surface_reads_like_one_just_off_it() {
+    let solids =
+        [slab(1, [99.0, 1.0, 99.0]).at([0.0, -1.0, 0.0]).fixed(), wall_at(2, [1.0, 3.0, 3.0], [-5.0, 0.0, 0.0])];
+    let spots =
+        [[4.0, 0.0, 0.0], [4.0, 0.05, 0.0], [40.0, 0.0, 0.0], [40.0, 0.05, 0.0], [-4.0, 1.0, 0.0], [-3.95, 1.0, 0.0]];
+    let blast = BlastDef { cell_size: Some(0.5), ..kilogram() };
+    for pair in blasted(blast, solids, &spots).gauges().chunks(2) {
+        assert!(pair[1].impulse > 1.0);
+        assert_share(pair[0].impulse, pair[1].impulse, 0.05);
+    }
+}
