@@ -78,7 +78,8 @@ fn pile_of_every_shape_comes_to_rest_without_deep_overlap() {
         let place = vec3((index % 2) as f32 - 0.5, 0.5 + (index / 4) as f32, (index / 2 % 2) as f32 - 0.5) * 3.4;
         let body =
             BodyDef::new(10 + index, oracle::MAKERS[index as usize % 5](&mut random).0).at(place).made_of("stone");
-        BodyDef { rotation: random_rotation(&mut random), ..body }
+        // A broken piece's origin can lie outside it, and so below the ground that it rests on.
+        BodyDef { rotation: random_rotation(&mut random), immune: true, ..body }
     }));
     let mut world =
         on_ground(pen.map(|wall| BodyDef { position: wall.position + Vec3::Y * 20.0, ..wall }).chain(pieces));
