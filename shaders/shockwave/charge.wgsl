@@ -3,7 +3,7 @@
 import package::common::bounds::Sweep;
 import package::common::math;
 import package::query::{ray, search};
-import package::shockwave::{curve, obstacles};
+import package::shockwave::{curve, obstacles, sample};
 import package::state::{air, colliders, work};
 import package::state::air::{AIR_DENSITY, AIR_PRESSURE, BLOCK_SIDE, GRID_SIDE, GRID_WORDS, RIM, blasts, exposures};
 import package::state::params::params;
@@ -96,7 +96,7 @@ fn start(slot: u32, charge: vec2u) {
         atomicStore(&grid.walled[word], 0u);
     }
     for (var corner = 0; corner < 8; corner++) {
-        let block = air::block_at(vec3i(GRID_SIDE / 2) - (vec3i(corner, corner >> 1u, corner >> 2u) & vec3i(1)));
+        let block = air::block_at(vec3i(GRID_SIDE / 2) - sample::corner_of(corner));
         atomicOr(&grid.wanted[block >> 5u], 1u << (block & 31u));
     }
 }

@@ -12,8 +12,6 @@ import package::structure::bearing;
 
 // Slower blows, in m/s, are left to the statics.
 const YIELD_SPEED = 2.0;
-// The plug that a shot takes out, in outlines of the shot's bounding box.
-const PLUG_AREAS = 1.0;
 
 struct Weakness {
     // Or 0, if neither side can give way.
@@ -87,7 +85,7 @@ fn give_way(slot: u32, place: u32, weakness: Weakness, striker: u32, inverse_mas
     if shattering * (inverse_mass + 1.0 / mass) < approach && !colliders::is_bonded(striker) {
         let normal = math::axes(tile.frame[lane])[2];
         hold = shattering;
-        mass *= min(PLUG_AREAS * outline_area(striker, normal) / outline_area(weakness.collider, normal), 1.0);
+        mass *= min(outline_area(striker, normal) / outline_area(weakness.collider, normal), 1.0);
     }
     if approach > hold * inverse_mass && hold < manifolds[slot].yield_impulse {
         tile.response[lane].yield_impulse = -hold;

@@ -59,6 +59,13 @@ pub struct Membership {
     pub condition: Condition,
 }
 
+impl Membership {
+    /// Whether a bond or its anchor holds it.
+    pub fn is_held(&self) -> bool {
+        self.holds.is_some() || self.is_anchored
+    }
+}
+
 /// Two floats cut to their upper halves, rounded up.
 fn coarse_pair([low, high]: [f32; 2]) -> u32 {
     let coarse = |value: f32| value.min(wgsl::UNYIELDING).to_bits().div_ceil(1 << 16);

@@ -24,7 +24,7 @@ impl Registry {
     fn fracture(&self, record: &ColliderRecord) -> Option<Fracture> {
         let condition = self.condition(record);
         let is_joined = match &record.element {
-            Some(element) => element.holds.is_some() || element.is_anchored,
+            Some(element) => element.is_held(),
             None => self.bodies[record.body].colliders.len() > 1,
         };
         let is_large = |&fracture: &Fracture| shatter::can_shatter(record.form.outline(&self.geometry).1, fracture);

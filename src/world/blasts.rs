@@ -49,6 +49,9 @@ impl World {
     }
 
     pub(super) fn set_off_blasts(&mut self) {
+        if self.ledger.air.waiting.is_empty() && !self.ledger.air.holds_grids() {
+            return;
+        }
         let (needs, settings) = (self.needs(0, 0, 0), self.ledger.settings);
         let has_room =
             |grids| self.flight.storage.check(Layout { grids, ..needs }, self.flight.budget, String::new).is_ok();

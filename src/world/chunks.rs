@@ -58,7 +58,7 @@ impl World {
 
     /// Gives an island a body of its own, and returns the one that it was part of.
     fn house(&mut self, island: u32) -> u32 {
-        let heard_from = self.ledger.step + 1 + self.settings().lag_steps();
+        let heard_from = self.reusable_from();
         let (graph, registry) = (&mut self.ledger.graph, &mut self.ledger.registry);
         graph.deafen(island, heard_from);
         let elements = || graph.islands[island].members.iter().map(|&member| &graph.elements[member]);

@@ -134,7 +134,7 @@ impl World {
     /// On the GPU a structure is rigid, and has stopped all of a blow that it could only stop part of.
     /// Where it has come apart, the bodies of the blow get the rest back, and meet again.
     fn undo_blows(&mut self, landings: &[Landing], Upheaval { loosened, parted, .. }: &Upheaval) {
-        let heard_from = self.ledger.step + 1 + self.settings().lag_steps();
+        let heard_from = self.reusable_from();
         for Landing { island, worst, recoils, .. } in landings {
             let graph = &self.ledger.graph;
             let has_parted = |recoil: &Recoil| match recoil.struck {

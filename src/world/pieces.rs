@@ -17,7 +17,7 @@ use crate::{
         material::MaterialRef,
     },
     state::{
-        collider::{ColliderRecord, Inherited},
+        collider::{ColliderRecord, Inherited, Membership},
         commands::Start,
         registry::{BodyRecord, inertia_of},
     },
@@ -105,7 +105,7 @@ impl World {
     /// An element that is too small to have pieces only comes loose.
     pub(super) fn break_up(&mut self, object: u32, energy: f32) -> Result<()> {
         let element = self.ledger.registry.colliders[object].element.as_ref();
-        let was_bonded = element.is_some_and(|own| own.holds.is_some() || own.is_anchored);
+        let was_bonded = element.is_some_and(Membership::is_held);
         if was_bonded {
             let mut upheaval = Upheaval::default();
             self.tear_out(object, Vec3::ZERO, &mut upheaval);
