@@ -2,7 +2,7 @@
 // One thread per pair. It only fills lists and sets bits that a second try would set again.
 import package::common::{bounds, math};
 import package::common::thread::{GROUP_SIZE, Thread, stride};
-import package::narrow_phase::{approach, boxes, release, surfaces};
+import package::narrow_phase::{approach, boxes, patches, release, surfaces};
 import package::narrow_phase::approach::Approach;
 import package::shapes::triangles;
 import package::sleep::calm;
@@ -78,7 +78,7 @@ fn review(slot: u32, is_old: bool) {
         demand = u32(pair.state != 0u && pair.manifold == 0u);
     } else if !parts && awake {
         work::push(list, slot);
-        demand = select(1u, surfaces::MOST_PATCHES, list == work::SURFACE_PAIRS) - u32(pair.manifold != 0u);
+        demand = select(1u, patches::MOST_PATCHES, list == work::SURFACE_PAIRS) - u32(pair.manifold != 0u);
     }
     if demand != 0u {
         atomicAdd(&work::work.counters.manifold_demand, demand);

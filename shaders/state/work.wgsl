@@ -21,21 +21,23 @@ const HUBS = 13u;
 const IMPACT_CANDIDATES = 14u;
 const SURFACE_PAIRS = 15u;
 const WOKEN_COLLIDERS = 16u;
-const NOTICES = 17u;
+// Pairs with a surface that have many triangles.
+const WIDE_PAIRS = 17u;
+const NOTICES = 18u;
 // Counts the items of a buffer of its own.
-const ANSWERS = 18u;
+const ANSWERS = 19u;
 // Plain arrays.
-const SORT_RANKS = 19u;
-const SET_TOTALS = 20u;
-const IMPACT_HISTOGRAM = 21u;
-const HOT_TILES = 22u;
-const KEY_STARTS = 23u;
+const SORT_RANKS = 20u;
+const SET_TOTALS = 21u;
+const IMPACT_HISTOGRAM = 22u;
+const HOT_TILES = 23u;
+const KEY_STARTS = 24u;
 // Arrays that outlive a step.
-const SETS = 24u;
-const FREE_PAIRS = 25u;
-const FREE_MANIFOLDS = 26u;
+const SETS = 25u;
+const FREE_PAIRS = 26u;
+const FREE_MANIFOLDS = 27u;
 // Heads of the grid's linked lists of proxies.
-const BUCKETS = 27u;
+const BUCKETS = 28u;
 
 // Five bit sets are interleaved word by word. The first three match the lists of the same names.
 const SET_COUNT = 5u;

@@ -2,7 +2,7 @@
 
 use super::{
     buffers::{ARGUMENT_STRIDE, Buffers},
-    shaders::{Column, Kernel},
+    shaders::{Column, GROUP_SIZE, Kernel},
     timing::{Timer, Timing},
 };
 
@@ -42,6 +42,15 @@ impl<'a> Frame<'a> {
 
     /// The kernel reads `argument` as `dispatch.argument`.
     pub fn run_with(&mut self, kernel: Kernel, threads: u32, argument: u32) {
+        self.dispatch(kernel, threads.div_ceil(kernel.info().width).min(self.most_groups), argument);
+    }
+
+    /// For a kernel in which a whole workgroup takes each of about `items`.
+    pub fn run_teams(&mut self, kernel: Kernel, items: u32) {
+        self.dispatch(kernel, items.min(self.most_groups * GROUP_SIZE).min(MOST_GROUPS), 0);
+    }
+
+    fn dispatch(&mut self, kernel: Kernel, groups: u32, argument: u32) {
         let info = kernel.info();
         let by_kernel = self.timer.as_ref().is_some_and(|timer| timer.detail == Timing::Kernels);
         if by_kernel && self.bound != Some(kernel) {
@@ -62,7 +71,7 @@ impl<'a> Frame<'a> {
         }
         let offsets = [argument * ARGUMENT_STRIDE];
         pass.set_bind_group(0, self.buffers.bind_group(kernel), &offsets[..usize::from(takes_argument)]);
-        pass.dispatch_workgroups(threads.div_ceil(info.width).clamp(1, self.most_groups), 1, 1);
+        pass.dispatch_workgroups(groups.max(1), 1, 1);
         self.dispatches += 1;
     }
 

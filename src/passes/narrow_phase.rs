@@ -23,6 +23,7 @@ pub fn update_manifolds(frame: &mut Frame, forecast: &Forecast, features: Featur
     }
     if features.surfaces {
         frame.run(Kernel::CollideSurfaces, forecast.contacts(wgsl::SURFACE_PAIRS));
+        frame.run_teams(Kernel::CollideWideSurfaces, forecast.wide_pairs());
     }
     structure::lift_loads(frame, forecast, features);
     frame.run(Kernel::ReleasePairs, forecast.pairs(wgsl::PARTED_PAIRS));

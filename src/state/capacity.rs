@@ -30,7 +30,8 @@ pub struct Capacity {
 pub const MOST_SLOTS: u32 = 1 << 26;
 
 /// Lists that take over the words of one which the step has finished with.
-const SHARED_LISTS: [(u32, u32); 5] = [
+const SHARED_LISTS: [(u32, u32); 6] = [
+    (wgsl::WIDE_PAIRS, wgsl::BOX_PAIRS),
     (wgsl::WOKEN_COLLIDERS, wgsl::LARGE_MOVERS),
     (wgsl::UNCOLOURED_EVEN, wgsl::BOX_PAIRS),
     (wgsl::UNCOLOURED_ODD, wgsl::ROUND_PAIRS),

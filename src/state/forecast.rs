@@ -11,7 +11,7 @@ use crate::gpu::shaders::{self as wgsl, Counters};
 pub struct Stress {
     /// Buffers grow only once they have overflowed, and only to the size that was needed.
     pub tight_buffers: bool,
-    /// No dispatch has more workgroups than this.
+    /// No dispatch has more workgroups than this, or 64 times as many where each takes a single item.
     pub most_workgroups: Option<u32>,
     /// Work items come in a shuffled order.
     pub shuffle: bool,
@@ -97,6 +97,12 @@ impl Forecast {
     /// For any list of contacts.
     pub fn contacts(&self, list: u32) -> u32 {
         self.contacts_like(self.last(list))
+    }
+
+    /// Any pair with a surface can turn wide at once, as when something starts to move fast.
+    pub fn wide_pairs(&self) -> u32 {
+        let unseen = self.contacts(wgsl::SURFACE_PAIRS).min(if self.is_software { 64 } else { 1024 });
+        self.last(wgsl::WIDE_PAIRS) + unseen
     }
 
     pub fn new_contacts(&self) -> u32 {

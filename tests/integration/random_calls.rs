@@ -29,8 +29,6 @@ impl Session {
         self.world.spawn(BodyDef {
             sensor: random.u8(..12) == 0,
             report_touch: random.bool(),
-            // Debian 12's driver cuts loops short, as for a fast splinter that sweeps over hundreds of triangles.
-            immune: speed > 50.0,
             ..body.moving(random_vector(random) * speed)
         })
     }

@@ -53,6 +53,16 @@ fn ball_rolls_down_a_sloping_floor_at_the_textbook_rate() {
 }
 
 #[test]
+fn wide_body_rests_on_the_last_of_a_thousand_triangles() {
+    let ridges = |_, z: f32| if (z.abs() - 1.2).abs() < 0.05 { 0.01 } else { 0.0 };
+    let field = BodyDef::new(0, Shape::heightfield(Heightfield::from_fn([31; 2], 0.1, ridges))).fixed();
+    let lid = BodyDef::new(1, box_hull(vec3(1.25, 0.2, 1.25))).at([0.0, 0.215, 0.0]);
+    let end = world_with(Settings::default(), [field, lid]).run(15).state(1);
+    assert_close(end.position, [0.0, 0.21, 0.0], 0.002);
+    assert_close(end.rotation * Vec3::Y, Vec3::Y, 0.001);
+}
+
+#[test]
 fn bodies_rest_in_a_valley_and_across_a_ridge() {
     for floor in both_floors(12, |x, _| if x < 2.0 { x.abs() } else { 4.0 - x }) {
         let plank = slab(2, [1.0, 0.1, 0.6]).at([2.0, 2.15, 3.0]);
