@@ -11,10 +11,12 @@ mod assembly;
 mod file;
 mod geometry;
 mod gpu;
+mod items;
 #[cfg(test)]
 mod kernel_tests;
 mod model;
 mod passes;
+mod piles;
 pub mod scene;
 mod state;
 mod step;
@@ -37,6 +39,10 @@ pub use crate::{
         blast::{BlastDef, BlastRule, BlastState, Compass, Exposure, GaugeDef, GaugeReading, Pulse, Subject, Zone},
         blueprint::{Blueprint, Bridge, House, Plan, TowerBlock, Voxels},
         body::{BodyDef, BodyState, Contact, Layers, Motion},
+        bounce::Bounce,
+        item::{CubeInfo, Effect, ItemDef, ItemHit, ItemInfo, ItemKind, ItemState, MOST_ITEM_DATA, MOST_ITEM_NESTING, Shove},
+        litter::{Appetite, Area, Cleanup, Clearing, Litter, LitterClass, Piled},
+        weather::{DustDef, Motes, Quake, Wind},
         breaking::{Fracture, Fragments, PartDef},
         character::{Build, CharacterDef},
         error::{Error, Result},
@@ -54,7 +60,7 @@ pub use crate::{
         },
     },
     state::{capacity::Capacity, forecast::Stress},
-    world::{ColliderInfo, DrawBuffers, Pending, SAVE_VERSION, Snapshot, Stats, World},
+    world::{ColliderInfo, DrawBuffers, ItemLook, Pending, SpeckBuffer, SAVE_VERSION, Snapshot, Stats, World},
 };
 
 /// That of a kilogram of TNT, in J.

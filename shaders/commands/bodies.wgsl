@@ -24,6 +24,8 @@ const COMMAND_RECOIL = 11u;
 // An impulse at a point, both in the body's own frame.
 const COMMAND_IMPULSE_WITHIN = 12u;
 const COMMAND_MARK_CHANGED = 13u;
+// Its heightfield has been edited.
+const COMMAND_STIR = 14u;
 // A command's round is in its kind, from this bit up.
 const ROUND_SHIFT = 8u;
 
@@ -57,7 +59,7 @@ fn command_bodies(thread: Thread) {
             } else if command.kind == COMMAND_MARK_CHANGED {
                 motions[body].flags |= bodies::BODY_CHANGED;
             } else if bodies::has(motions[body].flags, bodies::BODY_ALIVE) {
-                disturb(body, 0u);
+                disturb(body, select(0u, bodies::BODY_STIRRED, command.kind == COMMAND_STIR));
                 change(command);
             }
         }
@@ -70,7 +72,8 @@ fn is_for(index: u32, body: u32) -> bool {
 }
 
 fn within(parent: Pose, own: Pose) -> Pose {
-    return Pose(parent.position + math::rotate(parent.rotation, own.position), math::compose(parent.rotation, own.rotation));
+    let pose = math::within(math::Transform(parent.position, parent.rotation), math::Transform(own.position, own.rotation));
+    return Pose(pose.position, pose.rotation);
 }
 
 fn create(command: BodyCommand) {

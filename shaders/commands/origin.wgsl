@@ -2,9 +2,11 @@
 // The shift is whole metres and loose bounds lie on a lattice, so their overlaps stay exactly the same.
 import package::broad_phase::{grid, link};
 import package::common::thread::{GROUP_SIZE, Thread, stride};
-import package::state::{air, bodies, colliders, work};
+import package::piles::rubble::rests;
+import package::state::{air, bodies, colliders, items, work};
 import package::state::colliders::{pairings, proxies};
 import package::state::params::params;
+import package::weather::dust::motes;
 
 // Slot 0 moves too: it holds the anchors of joints to the world.
 @compute @workgroup_size(GROUP_SIZE)
@@ -36,5 +38,18 @@ fn shift_colliders(thread: Thread) {
             proxies[slot].cell = grid::enter(grid::level_of(proxies[slot].cell), colliders::loose_bounds(slot));
             link::link(slot);
         }
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn shift_debris(thread: Thread) {
+    for (var slot = thread.id.x; slot < work::unless_halted(params.chores.item_slots); slot += stride(thread)) {
+        items::items[slot].position -= select(vec3f(), params.origin_shift, items::items[slot].body == 0u);
+    }
+    for (var slot = thread.id.x; slot < work::unless_halted(params.chores.dust_slots); slot += stride(thread)) {
+        motes[slot].position -= params.origin_shift;
+    }
+    for (var slot = thread.id.x; slot < work::unless_halted(arrayLength(&rests)); slot += stride(thread)) {
+        rests[slot].place -= params.origin_shift;
     }
 }

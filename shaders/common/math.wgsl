@@ -82,6 +82,11 @@ fn inverse(transform: Transform) -> Transform {
     return Transform(-unrotate(transform.rotation, transform.position), conjugate(transform.rotation));
 }
 
+// `own` is given in the frame `parent`.
+fn within(parent: Transform, own: Transform) -> Transform {
+    return Transform(apply(parent, own.position), compose(parent.rotation, own.rotation));
+}
+
 // `other` as seen from `base`.
 fn relative(base: Transform, other: Transform) -> Transform {
     let undo = conjugate(base.rotation);
@@ -147,6 +152,16 @@ fn hash(value: u32) -> u32 {
 
 fn hash_pair(first: u32, second: u32) -> u32 {
     return hash(hash(first) + second);
+}
+
+// From 0 to 1.
+fn share_of(luck: u32) -> f32 {
+    return f32(luck >> 8u) / 16777216.0;
+}
+
+// Three numbers from -1 to 1.
+fn noise(first: u32, second: u32) -> vec3f {
+    return vec3f((vec3u(hash_pair(first, second)) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 511.5 - 1.0;
 }
 
 fn pack_halves(v: vec4f) -> vec2u {

@@ -22,12 +22,10 @@ struct RiprapInstance {
 fn riprap_instance(slot: u32, blend: f32) -> RiprapInstance {
     let collider = colliders::colliders[slot];
     let flags = bodies::motions[collider.body].flags;
-    let before = bodies::previous_poses[collider.body];
-    let now = bodies::poses[collider.body];
-    let rotation = normalize(mix(before.rotation * math::side(dot(before.rotation, now.rotation)), now.rotation, blend));
+    let pose = math::within(bodies::pose_between(collider.body, blend), math::Transform(collider.position, collider.rotation));
     return RiprapInstance(
-        mix(before.position, now.position, blend) + math::rotate(rotation, collider.position),
-        math::compose(rotation, collider.rotation),
+        pose.position,
+        pose.rotation,
         collider.half,
         unpack4x8unorm(collider.color).rgb,
         collider.id,

@@ -23,6 +23,7 @@ struct Filter {
     excluded: u32,
     // Non-zero for a query, which ignores `layers` and joints.
     is_query: u32,
+    skipped_traits: u32,
 }
 
 struct Search {
@@ -41,7 +42,12 @@ struct Search {
 // What a collider would collide with.
 fn filter_like(collider: u32) -> Filter {
     let own = &colliders::colliders[collider];
-    return Filter(own.layer_mask, own.layers, FIND_FIXED | FIND_KINEMATIC | FIND_DYNAMIC, own.body, own.excluded, 0u);
+    return Filter(own.layer_mask, own.layers, FIND_FIXED | FIND_KINEMATIC | FIND_DYNAMIC, own.body, own.excluded, 0u, 0u);
+}
+
+// All but sensors and what has one of these traits.
+fn solids_without(traits: u32) -> Filter {
+    return Filter(0xffffffffu, 0xffffffffu, FIND_FIXED | FIND_KINEMATIC | FIND_DYNAMIC, 0u, 0u, 1u, traits);
 }
 
 fn passes(wanted: Filter, slot: u32) -> bool {
@@ -52,7 +58,7 @@ fn passes(wanted: Filter, slot: u32) -> bool {
     kind |= select(0u, FIND_SENSORS, (flags & colliders::COLLIDER_SENSOR) != 0u);
     let is_jointed = geometry::list_holds(wanted.excluded, collider.body) || geometry::list_holds(collider.excluded, wanted.skipped_body);
     let agrees = wanted.is_query != 0u || ((collider.layer_mask & wanted.layers) != 0u && !is_jointed);
-    return agrees && (collider.layers & wanted.layer_mask) != 0u && (kind & ~wanted.kinds) == 0u && collider.body != wanted.skipped_body;
+    return agrees && !colliders::has_trait(slot, wanted.skipped_traits) && (collider.layers & wanted.layer_mask) != 0u && (kind & ~wanted.kinds) == 0u && collider.body != wanted.skipped_body;
 }
 
 fn start() -> Search {

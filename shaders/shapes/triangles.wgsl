@@ -8,7 +8,7 @@ import package::state::{colliders, geometry};
 // triangle. A node's rows are its lower corner with the node to skip to, and its upper corner with
 // its triangle plus one. A triangle's rows are its corners with their edges' wings.
 //
-// A heightfield is its sample counts along x and z, then its cell sizes, the height of its middle
+// A heightfield is its sample counts along x and z and its floor, then its cell sizes, the height of its middle
 // and its thickness, then a word per sample. A sample's lowest bit makes a hole of its cell.
 const HEIGHTFIELD_HEADER = 2u;
 
@@ -67,7 +67,8 @@ fn next(walk: ptr<function, Walk>, sweep: Sweep) -> bool {
         } else {
             let cell = vec2i(i32(walk.index / 2u), walk.row);
             let corners = cell_triangle(walk.geometry, cell, walk.index % 2u);
-            let lower = min(corners[0], min(corners[1], corners[2])) - vec3f(0.0, geometry::numbers(walk.geometry + 1u).w, 0.0);
+            var lower = min(corners[0], min(corners[1], corners[2]));
+            lower.y = clamp(geometry::numbers(walk.geometry).z, lower.y - geometry::numbers(walk.geometry + 1u).w, lower.y);
             walk.found = walk.index;
             walk.index++;
             if is_solid(walk.geometry, cell) && bounds::meets(sweep, bounds::Bounds(lower, max(corners[0], max(corners[1], corners[2])))) {

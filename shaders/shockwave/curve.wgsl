@@ -73,7 +73,7 @@ fn power(blast: u32, distance: f32) -> f32 {
 
 // From 0 to 1, the same for one blast, thing and purpose.
 fn roll(blast: u32, thing: u32, purpose: u32) -> f32 {
-    return f32(math::hash_pair(math::hash_pair(blasts.all[blast].seed, purpose), thing) >> 8u) / 16777216.0;
+    return math::share_of(math::hash_pair(math::hash_pair(blasts.all[blast].seed, purpose), thing));
 }
 
 // Straight above and below a blast, every direction counts.

@@ -40,14 +40,21 @@ struct Tidings {
     is_worth_telling: bool,
 }
 
-@compute @workgroup_size(GROUP_SIZE)
-fn expose_colliders(thread: Thread) {
+// A bit for each.
+fn live_blasts() -> u32 {
     var live = 0u;
     for (var blast = 0u; blast < MOST_BLASTS; blast++) {
         live |= select(0u, 1u << blast, blasts.all[blast].is_live != 0u);
     }
+    return live;
+}
+
+// A cube is pushed by what its items get.
+@compute @workgroup_size(GROUP_SIZE)
+fn expose_colliders(thread: Thread) {
+    let live = live_blasts();
     for (var slot = thread.id.x; slot < work::unless_halted(params.collider_slots); slot += stride(thread)) {
-        if colliders::colliders[slot].body != 0u {
+        if colliders::colliders[slot].body != 0u && !colliders::has_trait(slot, colliders::TRAIT_CUBE) {
             expose(slot, live);
         }
     }
@@ -100,7 +107,7 @@ fn begin(slot: u32, blast: u32, range: f32) {
     let source = &blasts.all[blast];
     let placement = placements[slot];
     let is_passed = source.time > curve::arrival(blast, range);
-    let is_dug = colliders::shape_of(placement.flags) == colliders::SHAPE_HEIGHTFIELD && source.radius > 0.0 && source.time == 0.0;
+    let is_dug = !colliders::has_trait(slot, colliders::TRAIT_PILE) && colliders::shape_of(placement.flags) == colliders::SHAPE_HEIGHTFIELD && source.radius > 0.0 && source.time == 0.0;
     let is_inert = (triangles::is_surface(placement.flags) && !is_dug) || (placement.flags & colliders::COLLIDER_SENSOR) != 0u;
     exposures[slot].reached = (exposures[slot].reached & ~(1u << blast)) | select(0u, 1u << blast, is_passed || is_inert);
     if source.grid != NO_GRID {
@@ -150,7 +157,7 @@ fn reach(slot: u32, blast: u32, range: f32, tidings: ptr<function, Tidings>) -> 
     if source.radius > 0.0 {
         let power = select(0.0, noise * curve::power(blast, range), reading.is_exposed);
         let rolled = power * (0.75 + 0.25 * curve::roll(blast, luck, 1u));
-        push.impulse = thrown(slot, blast, select(0.0, power, range <= source.radius), reading.direction);
+        push.impulse = colliders::own_mass(slot) * throw_velocity(blast, placement.body, select(0.0, power, range <= source.radius), reading.direction);
         push.twist = cross(placement.half * (curve::roll(blast, luck, 3u) - 0.5), push.impulse);
         if rolled > tidings.power {
             tidings.power = rolled;
@@ -172,11 +179,11 @@ fn reach(slot: u32, blast: u32, range: f32, tidings: ptr<function, Tidings>) -> 
     return true;
 }
 
-// The colliders of one body share its roll.
-fn thrown(slot: u32, blast: u32, power: f32, direction: vec3f) -> vec3f {
-    let is_thrown = curve::roll(blast, placements[slot].body, 2u) * blasts.all[blast].throwing_power < power;
+// The colliders of one body share its `luck`.
+fn throw_velocity(blast: u32, luck: u32, power: f32, direction: vec3f) -> vec3f {
+    let is_thrown = curve::roll(blast, luck, 2u) * blasts.all[blast].throwing_power < power;
     let up = -math::direction_or(params.gravity, vec3f());
     let outward = math::direction_or(direction - up * min(dot(direction, up), 0.0), up);
     let speed = min(power / POWER_PER_SPEED, sqrt(FLIGHT_SHARE * power * blasts.all[blast].radius * max(length(params.gravity), 1.0)));
-    return select(SHIFT_SHARE * outward, outward + LIFT * up, is_thrown) * (speed * colliders::own_mass(slot));
+    return select(SHIFT_SHARE * outward, outward + LIFT * up, is_thrown) * speed;
 }

@@ -13,7 +13,7 @@ const FRAGILE = 3000.0f;
 fn is_wall(slot: u32, cell: f32) -> bool {
     let flags = placements[slot].flags;
     let is_large = 2.0 * math::median(placements[slot].half) >= WALL_CELLS * cell;
-    return (flags & colliders::COLLIDER_DYNAMIC) == 0u || colliders::is_bonded(slot) || is_large;
+    return (flags & colliders::COLLIDER_DYNAMIC) == 0u || colliders::is_bonded(slot) || (is_large && !colliders::has_trait(slot, colliders::TRAIT_CUBE));
 }
 
 // The pressure that breaks it, in Pa; 0 if none does.
@@ -29,7 +29,7 @@ fn damage_share(slot: u32, peak: f32, impulse: f32) -> f32 {
 }
 
 fn solids() -> search::Filter {
-    return search::Filter(0xffffffffu, 0xffffffffu, search::FIND_FIXED | search::FIND_KINEMATIC | search::FIND_DYNAMIC, 0u, 0u, 1u);
+    return search::solids_without(colliders::TRAIT_CUBE);
 }
 
 // Whether a wall other than `skipped` lies between two points. Glass only counts if `by_glass`.

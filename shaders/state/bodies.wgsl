@@ -94,6 +94,17 @@ fn is_sleeper(flags: u32) -> bool {
     return (flags & (BODY_ALIVE | BODY_DYNAMIC | BODY_AWAKE)) == (BODY_ALIVE | BODY_DYNAMIC);
 }
 
+// `blend` runs from the previous step's pose, at 0, to the current one, at 1.
+fn pose_between(body: u32, blend: f32) -> math::Transform {
+    let now = poses[body];
+    if blend == 1.0 {
+        return math::Transform(now.position, now.rotation);
+    }
+    let before = previous_poses[body];
+    let rotation = normalize(mix(before.rotation * math::side(dot(before.rotation, now.rotation)), now.rotation, blend));
+    return math::Transform(mix(before.position, now.position, blend), rotation);
+}
+
 fn centre_of_mass(pose: Pose, local_centre: vec3f) -> vec3f {
     return pose.position + math::rotate(pose.rotation, local_centre);
 }

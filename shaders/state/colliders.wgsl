@@ -33,6 +33,17 @@ const COLLIDER_KINEMATIC = 512u;
 const COLLIDER_REFRESHED = 1024u;
 const COLLIDER_STIRRED = 2048u;
 
+// Traits take the last byte of a collider's colour.
+const TRAIT_CUBE = 0x01000000u;
+// A cube with more than one item.
+const TRAIT_DIVISIBLE = 0x02000000u;
+const TRAIT_PILE = 0x04000000u;
+const TRAIT_DEBRIS = 0x08000000u;
+// Items and piles do not lie on it: a cube, small debris, or something loose and round.
+const TRAIT_NO_SEAT = 0x10000000u;
+// It takes a bouncing body's hop away.
+const TRAIT_ABSORBS = 0x20000000u;
+
 // The yield impulse of a collider that never gives way.
 const UNYIELDING = 1e30f;
 
@@ -106,6 +117,10 @@ var<storage, read_write> pairings: array<Pairing>;
 
 fn shape_of(flags: u32) -> u32 {
     return flags & SHAPE_BITS;
+}
+
+fn has_trait(collider: u32, any_of: u32) -> bool {
+    return (colliders[collider].color & any_of) != 0u;
 }
 
 fn is_bonded(collider: u32) -> bool {

@@ -1,4 +1,5 @@
 // What the host tells the kernels, once per submission and once per dispatch.
+import package::state::chores::Chores;
 
 const LIST_COUNT = 32u;
 
@@ -33,6 +34,8 @@ struct Params {
     impact_budget: u32,
     joint_slots: u32,
     joint_commands: u32,
+    item_commands: u32,
+    bouncer_commands: u32,
     query_count: u32,
     edit_count: u32,
     origin_shift: vec3f,
@@ -40,6 +43,7 @@ struct Params {
     edited_collider: u32,
     edited_lower: vec3f,
     edited_upper: vec3f,
+    chores: Chores,
     // Per list in the work arena: x is its first word, y its length in words.
     lists: array<vec4u, LIST_COUNT>,
 }

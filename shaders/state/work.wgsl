@@ -23,21 +23,24 @@ const SURFACE_PAIRS = 15u;
 const WOKEN_COLLIDERS = 16u;
 // Pairs with a surface that have many triangles.
 const WIDE_PAIRS = 17u;
-const NOTICES = 18u;
+// Bouncing bodies that ask for a hop, and items that fly or look for a surface.
+const HOPPERS = 18u;
+const LOOSE_ITEMS = 19u;
+const NOTICES = 20u;
 // Counts the items of a buffer of its own.
-const ANSWERS = 19u;
+const ANSWERS = 21u;
 // Plain arrays.
-const SORT_RANKS = 20u;
-const SET_TOTALS = 21u;
-const IMPACT_HISTOGRAM = 22u;
-const HOT_TILES = 23u;
-const KEY_STARTS = 24u;
+const SORT_RANKS = 22u;
+const SET_TOTALS = 23u;
+const IMPACT_HISTOGRAM = 24u;
+const HOT_TILES = 25u;
+const KEY_STARTS = 26u;
 // Arrays that outlive a step.
-const SETS = 25u;
-const FREE_PAIRS = 26u;
-const FREE_MANIFOLDS = 27u;
+const SETS = 27u;
+const FREE_PAIRS = 28u;
+const FREE_MANIFOLDS = 29u;
 // Heads of the grid's linked lists of proxies.
-const BUCKETS = 28u;
+const BUCKETS = 30u;
 
 // Five bit sets are interleaved word by word. The first three match the lists of the same names.
 const SET_COUNT = 5u;

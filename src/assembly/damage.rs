@@ -13,13 +13,14 @@ pub struct Condition {
     /// The name of its part list.
     pub parts: Option<Arc<str>>,
     pub is_immune: bool,
+    pub is_debris: bool,
     /// The damage so far, in J.
     pub wear: f32,
 }
 
 impl Condition {
-    pub fn new(parts: &Option<Arc<str>>, is_immune: bool) -> Self {
-        Self { parts: parts.clone(), is_immune, wear: 0.0 }
+    pub fn new(parts: &Option<Arc<str>>, is_immune: bool, is_debris: bool) -> Self {
+        Self { parts: parts.clone(), is_immune, is_debris, wear: 0.0 }
     }
 
     pub fn is_plain(&self) -> bool {

@@ -10,6 +10,8 @@ use crate::{
 
 /// How deep under its surface a heightfield still pushes bodies out, in m.
 pub const THICKNESS: f32 = 1.0;
+/// What comes this near to a floor from below, in m, is not yet buried.
+const CLEARANCE: f32 = 0.03;
 /// Room above and below, in m, so that most edits leave the bounds as they are.
 const HEADROOM: f32 = 4.0;
 
@@ -18,9 +20,10 @@ pub fn cook(field: &Heightfield, (lower, upper): (Vec3, Vec3)) -> (Outline, Vec<
     let room = Vec3::Y * HEADROOM;
     let outline = Outline::around((lower - room, upper + room), Distribution::EMPTY);
     let [cell_x, cell_z] = field.cell_size;
+    let (floor, thickness) = field.floor.map_or((-1e9, THICKNESS), |floor| (floor + CLEARANCE - outline.centre.y, 1e9));
     let mut rows = vec![
-        [field.samples[0], field.samples[1], 0, 0],
-        [cell_x, cell_z, outline.centre.y, THICKNESS].map(f32::to_bits),
+        [field.samples[0], field.samples[1], f32::to_bits(floor), 0],
+        [cell_x, cell_z, outline.centre.y, thickness].map(f32::to_bits),
     ];
     rows.extend((0..field.heights.len().div_ceil(4)).map(|index| sample_row(field, index).1));
     (outline, rows)

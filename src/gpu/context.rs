@@ -105,7 +105,7 @@ fn check_limits(limits: &wgpu::Limits) -> Result<()> {
         ),
         ("max_compute_invocations_per_workgroup", width, limits.max_compute_invocations_per_workgroup),
         ("max_compute_workgroup_size_x", width, limits.max_compute_workgroup_size_x),
-        ("max_compute_workgroup_storage_size", 4096, limits.max_compute_workgroup_storage_size),
+        ("max_compute_workgroup_storage_size", 8192, limits.max_compute_workgroup_storage_size),
         (
             "max_compute_workgroups_per_dimension",
             super::frame::MOST_GROUPS,

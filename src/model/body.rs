@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    bounce::{self, Bounce},
     check,
     error::{Result, Within},
     handle::BodyHandle,
@@ -84,6 +85,13 @@ pub struct BodyDef {
     /// Whether it takes no damage.
     #[serde(default)]
     pub immune: bool,
+    /// Whether it is litter, which clean-up and, if it is small, a pile may take.
+    #[serde(default)]
+    pub debris: bool,
+    /// How it bounces when thrown. In a scene file, a preset's name will do.
+    #[serde(default, deserialize_with = "bounce::preset_or_table")]
+    #[schemars(with = "Option<bounce::BounceRef>")]
+    pub bounce: Option<Bounce>,
 }
 
 /// Collision layers, as bits. Two colliders meet only if each is a member of a layer that the other collides with.
@@ -131,6 +139,7 @@ impl BodyDef {
             report_sleep: true,
             parts: None,
             immune: false,
+ debris: false, bounce: None,
         }
     }
 
@@ -160,6 +169,7 @@ impl BodyDef {
         check::pose(self.position, self.rotation)?;
         check::vector("velocity", self.velocity, check::FASTEST)?;
         check::vector("angular_velocity", self.angular_velocity, check::FASTEST)?;
+        self.bounce.as_ref().map_or(Ok(()), Bounce::check).within("bounce")?;
         check::between("gravity_scale", self.gravity_scale, -1000.0..=1000.0)
     }
 }

@@ -67,6 +67,9 @@ pub struct PartDef {
     /// Whether it takes no damage.
     #[serde(default)]
     pub immune: bool,
+    /// Whether it is worth keeping, so that it is no litter. One that is immune or has a part list always is.
+    #[serde(default)]
+    pub keep: bool,
 }
 
 impl Fracture {
@@ -79,7 +82,7 @@ impl Fracture {
 impl PartDef {
     /// A shape at `position`, unrotated, made of the object's material.
     pub fn new(shape: Shape, position: impl Into<Vec3>) -> Self {
-        Self { shape, position: position.into(), rotation: Quat::IDENTITY, material: None, parts: None, immune: false }
+        Self { shape, position: position.into(), rotation: Quat::IDENTITY, material: None, parts: None, immune: false, keep: false }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     blast::Exposure,
+    item::{Effect, ItemHit},
+    litter::{Clearing, Litter, LitterClass},
     query::Hit,
     structure::{Assessment, Failure},
 };
@@ -132,6 +134,118 @@ pub enum EventKind {
         /// Where it was.
         position: Vec3,
     },
+    /// A body with a bounce profile started a hop.
+    Bounce {
+        /// The body.
+        id: u64,
+        /// Which hop of its throw that is, from 1.
+        hop: u32,
+        /// Of its centre of mass.
+        position: Vec3,
+        /// What it leaves at, in m/s.
+        velocity: Vec3,
+        /// Its profile's cue.
+        sound: Option<Arc<str>>,
+    },
+    /// A body or an item was tossed, and not silently.
+    Tossed {
+        /// The body or item.
+        id: u64,
+        /// The cue of its bounce profile.
+        sound: Option<Arc<str>>,
+    },
+    /// Items were gathered into a cube.
+    CubeFormed {
+        /// The cube.
+        id: u64,
+        /// The cube that it divided or branched off from.
+        parent: Option<u64>,
+        /// The side of its square.
+        tiles: u32,
+        /// Those that stand in it, in order of id. What is inside or on them goes along.
+        items: Vec<u64>,
+    },
+    /// A cube is gone.
+    CubeDissolved {
+        /// The cube.
+        id: u64,
+        /// Those that it set down, in order of id; none if it divided or was emptied.
+        items: Vec<u64>,
+    },
+    /// An active item took an impact.
+    Effect {
+        /// The item.
+        id: u64,
+        /// That of its kind.
+        effect: Effect,
+        /// Where it was.
+        position: Vec3,
+    },
+    /// A blow or heat destroyed an item, which keeps its id, mass, quantity and data.
+    ItemDestroyed {
+        /// The item.
+        id: u64,
+        /// The name of the kind that it is now.
+        became: Arc<str>,
+    },
+    /// A container became a wreck, and keeps its contents.
+    Wrecked {
+        /// The container.
+        id: u64,
+    },
+    /// The contents of a container came out.
+    Spilled {
+        /// The container.
+        id: u64,
+        /// In order of id.
+        contents: Vec<u64>,
+    },
+    /// A pile took in a body, an element or an item, which is then removed.
+    Absorbed {
+        /// What it took in.
+        id: u64,
+    },
+    /// A part of a pile fell, or was dug or blown out.
+    Unearthed {
+        /// The part of the pile that it came from.
+        pile: u64,
+        /// The bodies of debris that it became.
+        pieces: Vec<u64>,
+    },
+    /// Litter was cleaned up.
+    Cleared {
+        /// The item, body or element, which is then removed; none for a part of a pile.
+        id: Option<u64>,
+        /// Its class.
+        class: LitterClass,
+        /// An item's kind, or else its material's name.
+        name: Option<Arc<str>>,
+        /// In kg.
+        mass: f64,
+        /// Where it lay.
+        position: Vec3,
+        /// Why it went.
+        cause: Clearing,
+    },
+    /// More dust was raised in one step than there is room for.
+    DustThinned {
+        /// How many motes were left out.
+        count: u32,
+    },
+    /// A scene's timeline asked which items a query meets.
+    ItemsFound {
+        /// The entry's place in the timeline.
+        entry: usize,
+        /// What it found.
+        hits: Vec<ItemHit>,
+    },
+    /// A scene's timeline asked what litter lies in an area.
+    LitterFound {
+        /// The entry's place in the timeline.
+        entry: usize,
+        /// What lies there.
+        litter: Vec<Litter>,
+    },
     /// A character landed, stepped onto another body or left the ground.
     Footing {
         /// The character.
@@ -149,12 +263,12 @@ pub enum EventKind {
         /// The body.
         id: u64,
     },
-    /// A body or an element was removed by a command, or broke.
+    /// A body, an element or an item was removed by a command or by clean-up, or it broke or was absorbed.
     Removed {
         /// The body or element.
         id: u64,
     },
-    /// A body left the world's bounds or stopped being finite, and was removed.
+    /// A body or an item left the world's bounds or stopped being finite, and was removed.
     LeftWorld {
         /// The body.
         id: u64,

@@ -26,6 +26,9 @@ pub struct Heightfield {
     /// The cells, as `[x, z]`, that are left out.
     #[serde(default)]
     pub holes: BTreeSet<[u32; 2]>,
+    /// It lifts out what is buried in it down to this height. By default, down to 1 m under its surface.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<f32>,
 }
 
 /// New heights for a rectangle of a heightfield, and holes to open or close.
@@ -52,7 +55,7 @@ impl Heightfield {
         let place = |index: u32, axis: usize| (index as f32 - (samples[axis] as f32 - 1.0) / 2.0) * cell_size;
         let heights = (0..samples[1]).flat_map(|z| (0..samples[0]).map(move |x| (x, z)));
         let heights = heights.map(|(x, z)| height(place(x, 0), place(z, 1))).collect();
-        Self { samples, cell_size: [cell_size; 2], heights, holes: BTreeSet::new() }
+        Self { samples, cell_size: [cell_size; 2], heights, holes: BTreeSet::new(), floor: None }
     }
 
     fn half_size(&self) -> Vec2 {
@@ -97,6 +100,7 @@ impl Heightfield {
             ));
         }
         check_heights(&self.heights)?;
+        check::between("floor", self.floor.unwrap_or(0.0), -*check::SIZES.end()..=*check::SIZES.end())?;
         self.holes.iter().try_for_each(|&cell| self.check_cell("holes", cell))
     }
 

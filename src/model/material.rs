@@ -2,17 +2,17 @@
 
 use std::{
     collections::BTreeMap,
-    fmt,
     sync::{Arc, LazyLock},
 };
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
     breaking::Fracture,
     check,
     error::{Error, Result, Within},
+    named::NameOrTable,
 };
 
 /// The physical properties of a material.
@@ -50,6 +50,10 @@ pub struct Material {
     pub hardness: Option<f32>,
     /// Whether a blast's heat can set it alight.
     pub flammable: bool,
+    /// The angle that a pile of it stands at, in degrees.
+    pub repose: f32,
+    /// Whether it takes the hop away from a body with a bounce profile.
+    pub absorbs_bounces: bool,
 }
 
 /// The stresses at which a bond breaks, in Pa. One that is left out is never reached.
@@ -109,6 +113,8 @@ impl Default for Material {
             fracture: None,
             hardness: None,
             flammable: false,
+            repose: 35.0,
+            absorbs_bounces: false,
         }
     }
 }
@@ -135,6 +141,7 @@ impl Material {
         check::between("linear_damping", self.linear_damping, 0.0..=1000.0)?;
         check::between("angular_damping", self.angular_damping, 0.0..=1000.0)?;
         check::between("push_scale", self.push_scale, 0.0..=1.0)?;
+        check::between("repose", self.repose, 5.0..=70.0)?;
         check::positive("stiffness", self.stiffness, 1e5..=1e13)?;
         self.strength.map_or(Ok(()), |strength| strength.check()).within("strength")?;
         self.fracture.map_or(Ok(()), |fracture| fracture.check()).within("fracture")?;
@@ -191,27 +198,11 @@ impl From<Material> for MaterialRef {
     }
 }
 
-// Written out because serde's untagged enums hide which field of the table was wrong.
 impl<'de> Deserialize<'de> for MaterialRef {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        struct NameOrTable;
-
-        impl<'de> de::Visitor<'de> for NameOrTable {
-            type Value = MaterialRef;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("a material's name, or a table of its properties")
-            }
-
-            fn visit_str<E: de::Error>(self, name: &str) -> std::result::Result<MaterialRef, E> {
-                Ok(name.into())
-            }
-
-            fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> std::result::Result<MaterialRef, A::Error> {
-                Material::deserialize(de::value::MapAccessDeserializer::new(table)).map(MaterialRef::Inline)
-            }
-        }
-
-        deserializer.deserialize_any(NameOrTable)
+        Ok(match NameOrTable::deserialize(deserializer)? {
+            NameOrTable::Name(name) => Self::Named(name.into()),
+            NameOrTable::Table(material) => Self::Inline(material),
+        })
     }
 }

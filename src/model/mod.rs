@@ -19,3 +19,8 @@ pub mod settings;
 pub mod shape;
 pub mod slots;
 pub mod structure;
+pub mod bounce;
+pub mod item;
+pub mod litter;
+pub mod weather;
+mod named;

@@ -37,7 +37,7 @@ pub struct Query {
     pub filter: Filter,
 }
 
-/// What a query can find. By default, everything but sensors.
+/// What a query can find. By default, everything but sensors and cubes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Filter {
@@ -53,11 +53,13 @@ pub struct Filter {
     pub dynamic: bool,
     /// Whether it finds sensors.
     pub sensors: bool,
+    /// Whether it finds collapse cubes, which are dynamic.
+    pub cubes: bool,
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { layers: u32::MAX, skip: None, fixed: true, kinematic: true, dynamic: true, sensors: false }
+        Self { layers: u32::MAX, skip: None, fixed: true, kinematic: true, dynamic: true, sensors: false, cubes: false }
     }
 }
 

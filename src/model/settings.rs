@@ -6,7 +6,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{check, error::Result};
+use super::{check, error::{Result, Within}, litter::Cleanup};
 
 pub const WAVE_BUDGETS: RangeInclusive<u32> = 1000..=1 << 28;
 
@@ -43,6 +43,22 @@ pub struct Settings {
     /// The cell updates that all blasts' grids get in one step. With less, a step is quicker, and a wave
     /// slower. [`World::suggest_wave_budget_blocking`](crate::World::suggest_wave_budget_blocking) fits it to an adapter.
     pub wave_budget: u32,
+    /// The length that cubes, hops and tosses are measured in, in m.
+    pub tile: f32,
+    /// A cube that has not come to rest after this long, in s, dissolves where it is.
+    pub cube_timeout: f32,
+    /// The most items in cubes that are shown to move in them. No result depends on it.
+    pub show_budget: u32,
+    /// Whether piles take in small debris.
+    pub piles: bool,
+    /// How long that lies still first, in s.
+    pub pile_delay: f32,
+    /// When litter goes by itself.
+    pub cleanup: Cleanup,
+    /// The most motes of dust at once. No result depends on it.
+    pub dust_budget: u32,
+    /// The most hops that start in one step; the other bodies slide. By default there is no limit.
+    pub bounce_budget: Option<u32>,
 }
 
 impl Default for Settings {
@@ -61,6 +77,7 @@ impl Default for Settings {
             impact_budget: 128,
             statics_budget: 100,
             wave_budget: 1_000_000,
+ tile: 1.0, cube_timeout: 10.0, show_budget: 200_000, piles: true, pile_delay: 2.0, cleanup: Cleanup::default(), dust_budget: 8192, bounce_budget: None,
         }
     }
 }
@@ -99,6 +116,11 @@ impl Settings {
         check::between("impact_impulse", self.impact_impulse, 0.0..=check::STRONGEST)?;
         check::between("statics_budget", self.statics_budget, 1..=1_000_000)?;
         check::between("wave_budget", self.wave_budget, WAVE_BUDGETS)?;
+        check::positive("tile", self.tile, 0.05..=20.0)?;
+        check::positive("cube_timeout", self.cube_timeout, 0.0..=1e6)?;
+        check::between("pile_delay", self.pile_delay, 0.0..=1e6)?;
+        self.cleanup.check().within("cleanup")?;
+        check::between("dust_budget", self.dust_budget, 0..=1 << 21)?;
         check::between("impact_budget", self.impact_budget, 0..=1 << 16)
     }
 }

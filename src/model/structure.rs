@@ -96,6 +96,9 @@ pub struct ElementDef {
     /// Whether it takes no damage. Its bonds can still break.
     #[serde(default)]
     pub immune: bool,
+    /// Whether it is litter once it has come loose by itself.
+    #[serde(default)]
+    pub debris: bool,
     /// Whether it is a door, which can be opened.
     #[serde(default)]
     pub door: bool,

@@ -13,3 +13,8 @@ pub mod shockwave;
 pub mod sleep;
 pub mod solver;
 pub mod structure;
+pub mod bounces;
+pub mod cubes;
+pub mod items;
+pub mod piles;
+pub mod weather;

@@ -15,9 +15,11 @@ const MOST_ROUNDS: u32 = 64;
 const SOFTWARE_GROUPS: u32 = 64;
 
 /// At the very start of a step, like a command.
-pub fn kick_bodies(frame: &mut Frame, params: &Params) {
-    frame.stage("shockwave");
-    frame.run(Kernel::GatherKicks, params.collider_slots);
+pub fn kick_bodies(frame: &mut Frame, params: &Params, after_waves: bool) {
+    frame.stage(if after_waves { "shockwave" } else { "weather" });
+    if after_waves {
+        frame.run(Kernel::GatherKicks, params.collider_slots);
+    }
     frame.run(Kernel::KickBodies, params.body_slots);
 }
 

@@ -2,7 +2,7 @@
 
 use std::{sync::LazyLock, thread};
 
-use super::{joints, structure};
+use super::{bounces, joints, structure};
 use crate::{
     gpu::{
         frame::Frame,
@@ -46,6 +46,7 @@ pub fn solve(frame: &mut Frame, forecast: &Forecast, params: &Params, substeps: 
     };
     frame.run(Kernel::PrepareContacts, edges);
     structure::limit_contacts(frame, forecast, features);
+    bounces::soften_rebounds(frame, forecast, features);
     if has_joints {
         frame.run(Kernel::PrepareJoints, edges);
     }

@@ -4,6 +4,7 @@ use glam::{IVec3, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::debris::{self, Errand, Rebound, Salvage, Toss};
 use super::works::{Blow, Door, Extension, Proposal, Strain};
 use crate::model::{
     blast::{BlastDef, Subject},
@@ -11,6 +12,9 @@ use crate::model::{
     check,
     error::{Error, Result, Within},
     heightfield::TerrainEdit,
+    item::{ItemDef, Shove},
+    litter::{Appetite, Area},
+    weather::{DustDef, Quake, Wind},
     joint::{JointDef, Motor},
     query::Query,
     shape::ColliderDef,
@@ -25,7 +29,7 @@ pub struct Entry {
     pub step: u64,
     /// Adds a body.
     pub spawn: Option<BodyDef>,
-    /// Removes a body, character, joint, structure or element.
+    /// Removes a body, character, joint, structure, element or item.
     pub remove: Option<Target>,
     /// Pushes a dynamic body.
     pub impulse: Option<Push>,
@@ -58,12 +62,46 @@ pub struct Entry {
     pub stress: Option<Strain>,
     /// Opens or shuts a door.
     pub door: Option<Door>,
-    /// Damages a body or an element.
+    /// Damages a body, an element or an item.
     pub damage: Option<Blow>,
     /// Sets a blast off.
     pub blast: Option<BlastDef>,
     /// Asks what something has received from blasts. The answer is an `exposed` event.
     pub exposure: Option<Subject>,
+    /// Adds items.
+    pub add_items: Option<Vec<ItemDef>>,
+    /// Stows an item, sets it down or throws it.
+    pub move_item: Option<Errand>,
+    /// Turns a body or an element into an item.
+    pub to_item: Option<Salvage>,
+    /// Turns an item into a body.
+    pub to_body: Option<Target>,
+    /// Heats an item as a fire would.
+    pub burn: Option<Target>,
+    /// Strikes the items within a sphere.
+    pub shove: Option<Shove>,
+    /// Gives an item in a cube a cube of its own.
+    pub branch: Option<Target>,
+    /// Divides a cube, or the one that an item is in.
+    pub divide: Option<Target>,
+    /// Asks which items a query meets. The answer is an `items_found` event.
+    pub find_items: Option<Query>,
+    /// Tosses a body or an item.
+    pub toss: Option<Toss>,
+    /// Gives a body a bounce profile, or cancels its throw.
+    pub bounce: Option<Rebound>,
+    /// Throws a part of a pile out as debris.
+    pub dig: Option<Area>,
+    /// Removes litter.
+    pub consume: Option<Appetite>,
+    /// Asks what litter lies in an area. The answer is a `litter_found` event.
+    pub find_litter: Option<Area>,
+    /// Sets the wind.
+    pub wind: Option<Wind>,
+    /// Starts a quake.
+    pub quake: Option<Quake>,
+    /// Raises a cloud.
+    pub dust: Option<DustDef>,
 }
 
 /// Names what an entry acts on.
@@ -206,7 +244,8 @@ impl Entry {
                 self.damage.map(|blow| check::between("energy", blow.energy.unwrap_or(0.0), 0.0..=f32::INFINITY)),
             ),
         ];
-        let names = actions.each_ref().map(|(name, _)| *name);
+        let actions = Vec::from_iter(actions.into_iter().chain(debris::checks(self)));
+        let names = Vec::from_iter(actions.iter().map(|(name, _)| *name));
         let mut given = actions.into_iter().filter_map(|(name, checked)| Some(checked?.within(name)));
         match (given.next(), given.next()) {
             (Some(checked), None) => checked,

@@ -145,6 +145,7 @@ impl Generator {
             rotation: frame * piece.rotation,
             material: body.material.clone(),
             parts: body.parts.clone(),
+            bounce: body.bounce.clone(),
             ..*body
         }))
     }

@@ -4,6 +4,7 @@
 
 mod benchmark;
 mod catalogue;
+mod debris;
 mod entry;
 mod generator;
 mod masonry;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     benchmark::Benchmark,
+    debris::{Errand, ItemGenerator, Rebound, Salvage, Toss},
     entry::{Addition, Change, Drive, Earthwork, Entry, Part, Pose, Push, Steer, Target},
     generator::{Generator, Pattern},
     timeline::Timeline,
@@ -35,6 +37,8 @@ use crate::{
         character::CharacterDef,
         check,
         error::{Error, Result, Within},
+        item::{ItemDef, ItemKind},
+        weather::Wind,
         joint::JointDef,
         material::Material,
         settings::Settings,
@@ -79,6 +83,14 @@ pub struct Scene {
     pub joints: Vec<JointDef>,
     /// Pressure probes.
     pub gauges: Vec<GaugeDef>,
+    /// Kinds of item to add to the built-in ones, by name.
+    pub item_kinds: BTreeMap<Arc<str>, ItemKind>,
+    /// Things that lie about, and are no bodies.
+    pub items: Vec<ItemDef>,
+    /// Many items at a time.
+    pub item_generators: Vec<ItemGenerator>,
+    /// The wind at the start.
+    pub wind: Wind,
     /// What happens later.
     pub timeline: Vec<Entry>,
 }
@@ -111,7 +123,7 @@ impl Default for Scene {
             characters: Vec::new(),
             joints: Vec::new(),
             gauges: Vec::new(),
-            timeline: Vec::new(),
+item_kinds: BTreeMap::new(), items: Vec::new(), item_generators: Vec::new(), wind: Wind::default(),            timeline: Vec::new(),
         }
     }
 }
@@ -151,6 +163,12 @@ impl Scene {
         for (index, generator) in self.generators.iter_mut().enumerate() {
             models.load_into(&mut generator.body.shape).within(format_args!("generators[{index}].body.shape"))?;
         }
+        for (index, item) in self.items.iter_mut().enumerate() {
+            models.load_into(&mut item.shape).within(format_args!("items[{index}].shape"))?;
+        }
+        for (index, generator) in self.item_generators.iter_mut().enumerate() {
+            models.load_into(&mut generator.item.shape).within(format_args!("item_generators[{index}].item.shape"))?;
+        }
         for (name, parts) in &mut self.part_lists {
             for (index, part) in parts.iter_mut().enumerate() {
                 models.load_into(&mut part.shape).within(format_args!("part_lists.{name}[{index}].shape"))?;
@@ -171,6 +189,7 @@ impl Scene {
             shapes
                 .into_iter()
                 .flatten()
+                .chain(entry.add_items.iter_mut().flatten().map(|item| &mut item.shape))
                 .try_for_each(|shape| models.load_into(shape))
                 .within(format_args!("timeline[{index}]"))?;
         }
@@ -214,10 +233,28 @@ impl Scene {
         for (index, &gauge) in self.gauges.iter().enumerate() {
             world.add_gauge(gauge).within(format_args!("gauges[{index}]"))?;
         }
+        self.add_items(&mut world)?;
+        world.set_wind(self.wind).within("wind")?;
         Ok(world)
     }
 
-    /// The corners of a box around the structures and the bodies that can move at the start, or around all if none can.
+    /// In one batch, so that generated items can be on and inside the others.
+    fn add_items(&self, world: &mut World) -> Result<()> {
+        world.add_item_kinds(&self.item_kinds).within("item_kinds")?;
+        let (mut all, mut ends) = (self.items.clone(), vec![self.items.len()]);
+        for (index, generator) in self.item_generators.iter().enumerate() {
+            let count = generator.of_bodies().most_bodies().within(format_args!("item_generators[{index}]"))?;
+            world.expect_items(count.saturating_add(all.len() as u64)).within(format_args!("item_generators[{index}]"))?;
+            all.extend(generator.items().within(format_args!("item_generators[{index}]"))?);
+            ends.push(all.len());
+        }
+        world.add_named_items(&all, |index, result| match ends.partition_point(|&end| end <= index) {
+            0 => result.within(format_args!("items[{index}]")),
+            after => result.within(format_args!("item_generators[{}].item", after - 1)),
+        })
+    }
+
+    /// The corners of a box around the structures, the items and the bodies that can move at the start, or around all if none can.
     /// Call it only on a scene that builds.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         let mut boxes = [None; 2];
@@ -227,6 +264,10 @@ impl Scene {
             *so_far = Some(shape::enclose(so_far.iter().copied().chain([own])));
         };
         self.bodies.iter().for_each(&mut add);
+        let loose = self.items.iter().filter(|item| item.inside.or(item.on).is_none());
+        loose.for_each(|item| add(&BodyDef::new(0, item.shape.clone()).at(item.position)));
+        let generators = Vec::from_iter(self.item_generators.iter().map(ItemGenerator::of_bodies));
+        generators.iter().flat_map(Generator::bodies).flatten().for_each(|body| add(&body));
         self.characters.iter().flat_map(CharacterDef::body).for_each(|body| add(&body));
         self.generators.iter().flat_map(Generator::bodies).flatten().for_each(|body| add(&body));
         for structure in self.structures.iter().flat_map(|structure| structure.clone().expanded()) {

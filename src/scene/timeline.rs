@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Scene,
+    Scene, debris,
     entry::{Change, Drive, Entry, Part, Push, Steer, Target},
     works::{Blow, Door, Extension, Proposal, Strain},
 };
@@ -52,7 +52,7 @@ impl Timeline {
     }
 }
 
-fn body(world: &World, id: u64) -> Result<BodyHandle> {
+pub(super) fn body(world: &World, id: u64) -> Result<BodyHandle> {
     world.find(id).ok_or_else(|| Error::invalid("id", format_args!("no body has the id {id}")))
 }
 
@@ -89,11 +89,15 @@ fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventK
         }
         Entry { stress: Some(Strain { id, force }), .. } => world.stress_element(*id, *force)?,
         Entry { door: Some(Door { id, open }), .. } => world.set_door(*id, *open)?,
+        Entry { damage: Some(Blow { id, energy }), .. } if world.item(*id).is_some() => {
+ world.damage_item(*id, energy.unwrap_or(f32::INFINITY))?;
+}
         Entry { damage: Some(Blow { id, energy: Some(energy) }), .. } => world.damage(*id, *energy)?,
         Entry { damage: Some(Blow { id, energy: None }), .. } => world.destroy(*id)?,
         Entry { spawn: Some(def), .. } => _ = world.spawn(def.clone())?,
         Entry { remove: Some(Target { id }), .. } => match world.find_joint(*id) {
             Some(joint) => world.remove_joint(joint)?,
+            None if world.item(*id).is_some() => world.remove_item(*id)?,
             None if world.element(*id).is_some() => world.remove_elements(&[*id])?,
             None if world.structure(*id).is_some() => world.remove_structure(*id)?,
             None => world.remove(body(world, *id)?)?,
@@ -121,7 +125,7 @@ fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventK
             world.edit_terrain(collider(world, Part { id: work.id, index: work.index })?, &work.edit)?;
         }
         Entry { shift_origin: Some(origin), .. } => world.shift_origin(*origin)?,
-        _ => {}
+        _ => return debris::apply(index, entry, world),
     }
     Ok(None)
 }

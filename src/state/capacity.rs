@@ -30,7 +30,8 @@ pub struct Capacity {
 pub const MOST_SLOTS: u32 = 1 << 26;
 
 /// Lists that take over the words of one which the step has finished with.
-const SHARED_LISTS: [(u32, u32); 6] = [
+const SHARED_LISTS: [(u32, u32); 7] = [
+    (wgsl::HOPPERS, wgsl::STALE_BUCKETS),
     (wgsl::WIDE_PAIRS, wgsl::BOX_PAIRS),
     (wgsl::WOKEN_COLLIDERS, wgsl::LARGE_MOVERS),
     (wgsl::UNCOLOURED_EVEN, wgsl::BOX_PAIRS),
@@ -45,14 +46,18 @@ pub struct Layout {
     pub capacity: Capacity,
     pub features: Features,
     pub geometry_rows: u32,
-    /// Commands to bodies, colliders and joints.
-    pub commands: [u32; 3],
+    /// Commands to bodies, colliders, joints, items and bouncers.
+    pub commands: [u32; 5],
     pub edits: u32,
     pub queries: u32,
     pub answers: u32,
     pub impacts: u32,
     pub grids: u32,
     pub gauges: u32,
+    /// Slots of items, of tiles of piles and of motes of dust; 0 in a world that has had none.
+    pub items: u32,
+    pub pile_tiles: u32,
+    pub dust: u32,
 }
 
 impl Capacity {
@@ -80,7 +85,12 @@ impl Layout {
             impacts: self.impacts.max(other.impacts),
             grids: self.grids.max(other.grids),
             gauges: self.gauges.max(other.gauges),
+ items: self.items.max(other.items), pile_tiles: self.pile_tiles.max(other.pile_tiles), dust: self.dust.max(other.dust),
         }
+    }
+
+    pub fn pile_cells(&self) -> u32 {
+        self.pile_tiles.saturating_mul(wgsl::PILE_CELLS)
     }
 
     pub fn buckets(&self) -> u32 {
@@ -103,16 +113,20 @@ impl Layout {
             wgsl::ACTIVE_PAIRS | wgsl::PARTED_PAIRS | wgsl::FREE_PAIRS => pairs,
             wgsl::BOX_PAIRS | wgsl::ROUND_PAIRS | wgsl::CONTACTS => edges,
             wgsl::FREE_MANIFOLDS => contacts,
+            wgsl::LOOSE_ITEMS => self.items,
             wgsl::GENERAL_PAIRS if self.features.general_shapes => contacts,
             wgsl::SURFACE_PAIRS if self.features.surfaces => contacts,
             wgsl::HUBS => wgsl::HUB_WORDS * (2 * edges).div_ceil(wgsl::MOST_CONTACTS + 1),
             wgsl::NOTICES => {
-                let Features { contact_notices, damage, structures, blasts, .. } = self.features;
+                let Features { contact_notices, damage, structures, blasts, bouncers, debris, .. } = self.features;
                 // A contact can both begin to touch and yield, and damage or load both its sides.
                 let short = bodies + joints + 2 * contacts * (u32::from(contact_notices) + u32::from(damage));
                 let of_waves = wgsl::MOST_BLASTS * (self.gauges + 1) + 2 * colliders;
-                let long = (bodies + 2 * edges) * u32::from(structures) + of_waves * u32::from(blasts);
-                wgsl::NOTICE_WORDS.saturating_mul(short.saturating_add(3 * long))
+                // An item can be struck and shoved, let go and seated.
+                let of_debris = (colliders + 4 * self.items) * u32::from(debris) + self.pile_cells();
+                let of_bodies = (bodies + 2 * edges) * u32::from(structures) + bodies * u32::from(bouncers);
+                let long = (of_bodies + of_waves * u32::from(blasts)).saturating_add(of_debris);
+                wgsl::NOTICE_WORDS.saturating_mul(short.saturating_add(long.saturating_mul(3)))
             }
             wgsl::SET_TOTALS => wgsl::SET_COUNT * self.set_runs(),
             wgsl::SETS => wgsl::SET_COUNT * wgsl::RUN_WORDS * self.set_runs(),
@@ -162,6 +176,17 @@ impl Layout {
             Column::BodyCommands => self.commands[0],
             Column::ColliderCommands => self.commands[1],
             Column::JointCommands => self.commands[2],
+            Column::ItemCommands => self.commands[3],
+            Column::BouncerCommands => self.commands[4],
+            Column::Items | Column::Shows => self.items,
+            Column::Specks => self.items.saturating_add(self.dust),
+            Column::CubeWatches => bodies * self.items.min(1),
+            Column::Bouncers => bodies * u32::from(self.features.bouncers),
+            Column::Rests => colliders * u32::from(self.features.debris),
+            Column::PileCells => self.pile_cells(),
+            Column::PileOrders => self.pile_tiles,
+            Column::Motes => self.dust,
+            Column::Puffs => wgsl::MOST_PUFFS,
             Column::GeometryEdits => self.edits,
             Column::Queries => self.queries,
             Column::Answers => self.answers,
@@ -171,7 +196,7 @@ impl Layout {
             Column::CellRecords => self.grids * wgsl::GRID_BLOCKS * wgsl::BLOCK_CELLS,
             Column::Walls => self.grids * wgsl::GRID_BLOCKS * 3 * wgsl::ROW_WORDS * 64,
             Column::Exposures => colliders * u32::from(self.features.blasts),
-            Column::Kicks => 6 * bodies * u32::from(self.features.blasts),
+            Column::Kicks => 6 * bodies * u32::from(self.features.blasts || self.features.weather),
             Column::Gauges => self.gauges,
             Column::Params | Column::Dispatch | Column::Blasts | Column::Schedule => 1,
             Column::Work => return self.lists().last().map_or(0, |words| words.end),

@@ -5,13 +5,13 @@ use std::{collections::hash_map::Entry, sync::Arc};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{geometry::Geometry, registry::Registry};
+use super::{geometry::Geometry, registry::{Duty, Registry}};
 use crate::{
     assembly::damage::Condition,
     geometry::{self, concave},
     gpu::shaders::{self as wgsl, Collider},
     model::{
-        body::Layers,
+        body::{Layers, Motion},
         error::{Result, Within},
         mass::Distribution,
         material::{Material, MaterialRef},
@@ -19,6 +19,9 @@ use crate::{
     },
     structure::Holds,
 };
+
+/// Debris is small if its bounding box reaches no farther than this from its middle, in m.
+pub const LARGEST_PIECE: f32 = 0.6;
 
 /// A shape that is not a compound.
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,6 +73,10 @@ impl Membership {
 fn coarse_pair([low, high]: [f32; 2]) -> u32 {
     let coarse = |value: f32| value.min(wgsl::UNYIELDING).to_bits().div_ceil(1 << 16);
     coarse(low) | coarse(high) << 16
+}
+
+fn flag(is_set: bool, flag: u32) -> u32 {
+    if is_set { flag } else { 0 }
 }
 
 /// What a part has unless it says otherwise.
@@ -217,9 +224,10 @@ impl Registry {
         let record = &self.colliders[slot];
         let (material, layers) = (&record.material, record.layers);
         let (centre, half, geometry) = record.form.outline(&self.geometry);
-        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let [red, green, blue] = material.color;
-        let holds = record.element.as_ref().and_then(|element| element.holds);
+        // A pile tells of what presses on it as an element does, and never gives way.
+        let of_pile = matches!(self.bodies[record.body].duty, Duty::Pile(_)).then_some([[wgsl::UNYIELDING; 2]; 3]);
+        let holds = record.element.as_ref().and_then(|element| element.holds).or(of_pile);
         let [x, y, z] = holds.unwrap_or_default();
         let mass = record.volume(&self.geometry) * material.density;
         Collider {
@@ -239,7 +247,7 @@ impl Registry {
             rolling_resistance: material.rolling_resistance,
             yield_impulse: material.yield_impulse.unwrap_or(wgsl::UNYIELDING),
             push_scale: material.push_scale,
-            color: u32::from_le_bytes([red, green, blue, u8::MAX]),
+            color: u32::from_le_bytes([red, green, blue, 0]) | self.traits_of(slot),
             layers: layers.member_of,
             layer_mask: layers.collides_with,
             geometry,
@@ -249,8 +257,33 @@ impl Registry {
         }
     }
 
+    /// Whether it stands for a loose body that is litter.
+    pub fn is_debris(&self, slot: u32) -> bool {
+        let (record, body) = (&self.colliders[slot], &self.bodies[self.colliders[slot].body]);
+        let is_alone = record.element.is_none() || body.colliders.len() == 1;
+        self.condition(record).is_debris && body.motion == Motion::Dynamic && is_alone && body.colliders[0] == slot
+    }
+
+    pub fn is_small_debris(&self, slot: u32) -> bool {
+        let record = &self.colliders[slot];
+        let is_single = self.is_debris(slot) && self.bodies[record.body].colliders.len() == 1;
+        is_single && record.form.outline(&self.geometry).1.length() <= LARGEST_PIECE
+    }
+
+    fn traits_of(&self, slot: u32) -> u32 {
+        let (record, body) = (&self.colliders[slot], &self.bodies[self.colliders[slot].body]);
+        let rolls_away = body.motion == Motion::Dynamic && record.form.kind(&self.geometry) == wgsl::SHAPE_ROUND;
+        let own = match body.duty {
+            Duty::Cube { is_divisible } => wgsl::TRAIT_CUBE | wgsl::TRAIT_NO_SEAT | flag(is_divisible, wgsl::TRAIT_DIVISIBLE),
+            Duty::Pile(_) => wgsl::TRAIT_PILE,
+            Duty::Plain => flag(rolls_away || self.is_small_debris(slot), wgsl::TRAIT_NO_SEAT),
+        };
+        own | flag(self.condition(record).is_debris, wgsl::TRAIT_DEBRIS) | flag(record.material.absorbs_bounces, wgsl::TRAIT_ABSORBS)
+    }
+
     fn note_features(&mut self, record: &ColliderRecord) {
         let is_breakable = self.condition(record).fracture(&record.material).is_some();
+        self.features.debris |= self.condition(record).is_debris;
         let features = &mut self.features;
         features.damage |= is_breakable;
         features.structures |= record.element.is_some();

@@ -1,17 +1,21 @@
 //! Commands on their way to the GPU.
 
+use std::collections::BTreeMap;
+
 use bytemuck::Zeroable;
 use glam::{Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{capacity::Layout, joint::JointRecord, registry::BodyRecord};
 use crate::{
-    gpu::shaders::{self as wgsl, BodyCommand, Collider, ColliderCommand, JointCommand, JointTuning, Mass},
+    gpu::shaders::{self as wgsl, BodyCommand, Collider, ColliderCommand, GeometryEdit, Item, ItemCommand, JointCommand, JointTuning, Mass, Throw},
     model::body::Motion,
 };
 
 /// Commands of each kind in one submission. More are split over several, since their buffers are kept.
 const BATCH_SIZE: usize = 1024;
+/// Items come by the thousand.
+const ITEM_BATCH_SIZE: usize = 8192;
 
 /// In call order. Commands to different slots do not affect each other, except that a new joint
 /// reads its bodies' poses; so those to joints go last, and are flushed before a body is put elsewhere.
@@ -20,6 +24,11 @@ pub struct Commands {
     pub bodies: Vec<BodyCommand>,
     pub colliders: Vec<ColliderCommand>,
     pub joints: Vec<JointCommand>,
+    pub items: Vec<ItemCommand>,
+    /// By body slot.
+    pub bouncers: BTreeMap<u32, Throw>,
+    /// No two are for the same row.
+    pub edits: Vec<GeometryEdit>,
     /// Of the bodies that inherit, or are inherited from: the round of the last command, and of the next.
     turns: FxHashMap<u32, [u32; 2]>,
     pub last_round: u32,
@@ -42,18 +51,18 @@ pub fn motion_flags(motion: Motion) -> u32 {
 }
 
 impl Commands {
-    /// The length of the longest list.
+    /// The length of the longest list of those that can make contacts.
     pub fn len(&self) -> usize {
         self.bodies.len().max(self.colliders.len()).max(self.joints.len())
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.len() + self.items.len() + self.bouncers.len() + self.edits.len() == 0
     }
 
     pub fn needs(&self) -> Layout {
-        let lengths = [self.bodies.len(), self.colliders.len(), self.joints.len()];
-        Layout { commands: lengths.map(|length| (length as u32).next_power_of_two()), ..Layout::default() }
+        let lengths = [self.bodies.len(), self.colliders.len(), self.joints.len(), self.items.len(), self.bouncers.len()];
+        Layout { commands: lengths.map(|length| (length as u32).next_power_of_two()), edits: self.edits.len() as u32, ..Layout::default() }
     }
 
     /// Empties the queue into batches that are sorted by slot, as the kernels expect.
@@ -64,6 +73,7 @@ impl Commands {
             batch
         }
         let all = std::mem::take(self);
+        let has_others = all.bouncers.len() + all.edits.len() > 0;
         let before_joints = all.bodies.len().max(all.colliders.len()).div_ceil(BATCH_SIZE);
         let first_with_joints = before_joints.saturating_sub(1);
         let batch = |index: usize| Self {
@@ -72,7 +82,17 @@ impl Commands {
             joints: batch_of(&all.joints, index.checked_sub(first_with_joints), |command| command.slot),
             ..Self::default()
         };
-        (0..before_joints.max(first_with_joints + all.joints.len().div_ceil(BATCH_SIZE))).map(batch).collect()
+        let item_batches = all.items.chunks(ITEM_BATCH_SIZE);
+        let count = before_joints.max(first_with_joints + all.joints.len().div_ceil(BATCH_SIZE));
+        let mut batches = Vec::from_iter((0..count.max(item_batches.len()).max(has_others.into())).map(batch));
+        for (batch, items) in batches.iter_mut().zip(item_batches) {
+            batch.items = items.to_vec();
+            batch.items.sort_by_key(|command| command.slot);
+        }
+        if let Some(first) = batches.first_mut() {
+            (first.bouncers, first.edits) = (all.bouncers, all.edits);
+        }
+        batches
     }
 
     fn push(&mut self, kind: u32, body: u32, words: [u32; 2], given: &[Vec4]) {
@@ -139,6 +159,16 @@ impl Commands {
 
     pub fn wake(&mut self, body: u32) {
         self.push(wgsl::COMMAND_WAKE, body, [0; 2], &[]);
+    }
+
+    /// For a body whose heightfield has been edited.
+    pub fn stir(&mut self, body: u32) {
+        self.push(wgsl::COMMAND_STIR, body, [0; 2], &[]);
+    }
+
+    /// `kind` is one of the shader's `ITEM_` commands.
+    pub fn item(&mut self, kind: u32, slot: u32, item: Item) {
+        self.items.push(ItemCommand { item, slot, kind, ..ItemCommand::zeroed() });
     }
 
     pub fn set_pose(&mut self, body: u32, (position, rotation): (Vec3, Quat)) {

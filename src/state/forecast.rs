@@ -105,6 +105,11 @@ impl Forecast {
         self.last(wgsl::WIDE_PAIRS) + unseen
     }
 
+    /// Any number of `all` items can come loose at once.
+    pub fn loose_items(&self, all: u32) -> u32 {
+        self.last(wgsl::LOOSE_ITEMS).max(all / 8)
+    }
+
     pub fn new_contacts(&self) -> u32 {
         self.counters.uncoloured.saturating_add(self.commanded.saturating_mul(CONTACTS_PER_COMMAND))
     }

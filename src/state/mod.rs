@@ -12,3 +12,6 @@ pub mod joint;
 pub mod params;
 pub mod registry;
 pub mod storage;
+pub mod errands;
+pub mod payload;
+pub mod weather;

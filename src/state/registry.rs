@@ -11,12 +11,13 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{collider::ColliderRecord, geometry::Geometry, joint::JointRecord};
+use super::{collider::ColliderRecord, geometry::Geometry, joint::JointRecord, payload::Payloads};
 use crate::{
     assembly::{damage::Condition, parts::PartLists},
     gpu::shaders::Mass,
     model::{
         body::Motion,
+        bounce::Bounce,
         error::{Error, Result},
         handle::{BodyHandle, ColliderHandle, JointHandle},
         mass::Distribution,
@@ -35,6 +36,11 @@ pub struct Registry {
     pub materials: BTreeMap<Arc<str>, Material>,
     #[serde(default)]
     pub part_lists: PartLists,
+    #[serde(default)]
+    pub payloads: Payloads,
+    /// The sound cues that bounce profiles have had.
+    #[serde(default)]
+    pub sounds: Vec<Arc<str>>,
     pub features: Features,
     /// How many ids the engine has made.
     #[serde(default)]
@@ -48,6 +54,9 @@ pub struct Registry {
     /// Their colliders.
     #[serde(skip)]
     pub elements_by_id: FxHashMap<u64, u32>,
+    /// Their slots.
+    #[serde(skip)]
+    pub items_by_id: FxHashMap<u64, u32>,
     /// The hulls of the concave meshes so far, by fingerprint.
     #[serde(skip)]
     pub decompositions: HashMap<u64, Arc<[Shape]>>,
@@ -69,6 +78,12 @@ pub struct Features {
     pub damage: bool,
     pub structures: bool,
     pub blasts: bool,
+    /// Bodies with bounce profiles.
+    pub bouncers: bool,
+    /// Debris, or items that rubble could bury.
+    pub debris: bool,
+    /// Wind or a quake.
+    pub weather: bool,
 }
 
 impl Features {
@@ -82,6 +97,7 @@ impl Features {
             damage: self.damage || other.damage,
             structures: self.structures || other.structures,
             blasts: self.blasts || other.blasts,
+ bouncers: self.bouncers || other.bouncers, debris: self.debris || other.debris, weather: self.weather || other.weather,
         }
     }
 }
@@ -111,6 +127,29 @@ pub struct BodyRecord {
     pub condition: Condition,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chunk: Option<Chunk>,
+    #[serde(default, skip_serializing_if = "Duty::is_plain")]
+    pub duty: Duty,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bounce: Option<Box<Bounce>>,
+}
+
+/// What the engine keeps a body for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Duty {
+    /// Nothing of its own.
+    #[default]
+    Plain,
+    Cube {
+        is_divisible: bool,
+    },
+    /// With the slot of its tile.
+    Pile(u32),
+}
+
+impl Duty {
+    pub fn is_plain(&self) -> bool {
+        *self == Self::Plain
+    }
 }
 
 /// What a body has that is made of elements. Its axes are those of their structure.
@@ -141,6 +180,7 @@ impl BodyRecord {
             recoiled_until: 0,
             condition: Condition::default(),
             chunk: None,
+ duty: Duty::Plain, bounce: None,
         }
     }
 }
@@ -179,6 +219,7 @@ impl Registry {
         if self.bodies_by_id.contains_key(&id)
             || self.joints_by_id.contains_key(&id)
             || self.elements_by_id.contains_key(&id)
+            || self.items_by_id.contains_key(&id)
         {
             return Err(Error::invalid("id", format_args!("{id} is already in use")));
         }
@@ -259,11 +300,14 @@ impl Registry {
         (total, damping)
     }
 
-    /// Sums the body's colliders, and notes its mass.
+    /// Sums the body's colliders and, if it is dynamic, what rests on them, and notes its mass.
     pub fn weigh(&mut self, slot: u32) -> Mass {
         let body = &self.bodies[slot];
         let colliders = || body.colliders.iter().map(|&slot| &self.colliders[slot]);
-        let (total, damping) = self.distribution_of(colliders());
+        let (mut total, damping) = self.distribution_of(colliders());
+        if body.motion == Motion::Dynamic && !self.payloads.all.is_empty() {
+            total = body.colliders.iter().fold(total, |sum, &collider| sum.joined(self.payload_of(collider)));
+        }
         let centre = total.centre.as_vec3();
         let mass = Mass {
             gravity_scale: body.gravity_scale,

@@ -1,6 +1,6 @@
 //! Sums what presses on each element, and notices when an island needs a new solve.
 
-use glam::{DVec3, I64Vec3, IVec2, Vec3};
+use glam::{I64Vec3, IVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Element, Graph, failure::Load, statics::Wrench};
@@ -19,6 +19,9 @@ pub struct Burden {
     was_seated: bool,
     /// The host's own, in world axes.
     applied: Vec3,
+    /// The mass of the items and piles on it, in kg, and where that is.
+    #[serde(default)]
+    carried: (f32, Vec3),
 }
 
 fn to_units(vector: Vec3) -> I64Vec3 {
@@ -74,6 +77,14 @@ impl Graph {
         self.drift(slot, if old == force { 0.0 } else { f64::MAX });
     }
 
+    /// Replaces what rests on an element without touching it. `arm` is in the structure's axes.
+    pub fn carry(&mut self, slot: u32, mass: f32, arm: Vec3, gravity: Vec3) {
+        let element = &mut self.elements[slot];
+        let (old, old_arm) = std::mem::replace(&mut element.burden.get_or_insert_default().carried, (mass, arm));
+        let change = (mass - old).abs() + (arm * mass).distance(old_arm * old) / element.solid.half.length();
+        self.drift(slot, (change * gravity.length()).into());
+    }
+
     /// Adds a force that is over before the next solve.
     pub fn jolt(&mut self, slot: u32, force: Vec3) {
         let burden = self.elements[slot].burden.get_or_insert_default();
@@ -118,14 +129,14 @@ impl Graph {
             if let Some(mut burden) = element.burden.take() {
                 let peak = std::mem::take(&mut burden.peak);
                 fallen += if peak == Wrench::ZERO { 0.0 } else { element.measure(peak - burden.now()) };
-                element.burden = Some(burden).filter(|burden| burden.sources.x != 0 || burden.applied != Vec3::ZERO);
+                element.burden = Some(burden).filter(|burden| burden.sources.x != 0 || burden.applied != Vec3::ZERO || burden.carried.0 != 0.0);
             }
         }
         fallen
     }
 
     /// By place in the island, and about each element's centre of mass.
-    pub(super) fn loads_on(&self, island: u32, with_peaks: bool) -> Vec<Load> {
+    pub(super) fn loads_on(&self, island: u32, with_peaks: bool, gravity: Vec3) -> Vec<Load> {
         let island = &self.islands[island];
         let load = |(place, &member): (u32, &u32)| {
             let element = &self.elements[member];
@@ -133,12 +144,12 @@ impl Graph {
             let is_past = with_peaks && burden.peak != Wrench::ZERO;
             let (touching, is_seat) =
                 if is_past { (burden.peak, burden.was_seated) } else { (burden.now(), burden.is_seated()) };
-            let applied = match island.is_loose {
-                true => DVec3::ZERO,
-                false => (self.structures[element.structure].rotation.inverse() * burden.applied).as_dvec3(),
+            let own_axes = |force: Vec3| match island.is_loose {
+                true => Wrench::ZERO,
+                false => Wrench::of_force((self.structures[element.structure].rotation.inverse() * force).as_dvec3()),
             };
-            let load =
-                touching.at_arm((element.solid.centre - element.node.centre).as_dvec3()) + Wrench::of_force(applied);
+            let resting = own_axes(gravity * burden.carried.0).at_arm(burden.carried.1.as_dvec3());
+            let load = (touching + resting).at_arm((element.solid.centre - element.node.centre).as_dvec3()) + own_axes(burden.applied);
             (load != Wrench::ZERO).then_some(Load { node: place, wrench: load, is_seat })
         };
         (0..).zip(&island.members).filter_map(load).collect()

@@ -109,7 +109,7 @@ impl Graph {
 
     /// `gravity` is in world axes.
     pub(super) fn case_of(&self, slot: u32, gravity: Vec3) -> Case {
-        self.case_under(slot, gravity, self.loads_on(slot, false))
+        self.case_under(slot, gravity, self.loads_on(slot, false, gravity))
     }
 
     fn case_under(&self, slot: u32, gravity: Vec3, loads: Vec<Load>) -> Case {
@@ -188,7 +188,7 @@ impl Graph {
             return None;
         }
         let (is_due, is_loose) = (island.drift > island.slack, island.is_loose);
-        let loads = if is_due { self.loads_on(slot, true) } else { Vec::new() };
+        let loads = if is_due { self.loads_on(slot, true, gravity) } else { Vec::new() };
         let island = &mut self.islands[slot];
         let recoils = std::mem::take(&mut island.recoils);
         if !is_due {
@@ -204,6 +204,11 @@ impl Graph {
         (island.drift, island.slack) = ((fallen * UNITS_PER_NEWTON) as u64, 0);
         (island.frame, island.is_prepared, island.is_solving) = (Some(Arc::clone(&case.frame)), true, true);
         Some(Hearing { island: self.islands.key_of(slot), case, recoils, may_be_settling })
+    }
+
+    /// Whether every island that was to be weighed afresh has had its solve started.
+    pub fn has_seen_all(&self) -> bool {
+        self.unseen.is_empty()
     }
 
     pub fn is_calm(&self) -> bool {

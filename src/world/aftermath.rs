@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use glam::{IVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::World;
+use super::{World, debris::news::News};
 use crate::model::{event::EventKind, handle::Key};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -27,6 +27,7 @@ pub struct Aftermath {
     pub blasted: Vec<Blasted>,
     /// See `NOTICE_CRATER`.
     pub craters: Vec<(Key, u32, Vec3)>,
+    pub news: News,
 }
 
 /// See `NOTICE_BLASTED`.
@@ -61,7 +62,7 @@ pub struct LoadChange {
 impl Aftermath {
     pub fn is_empty(&self) -> bool {
         let Self { left_world, broken_joints, damage, torn, loads, waves, .. } = self;
-        left_world.len() + broken_joints.len() + damage.len() + torn.len() + loads.len() + waves.len() == 0
+        left_world.len() + broken_joints.len() + damage.len() + torn.len() + loads.len() + waves.len() == 0 && self.news.is_empty()
     }
 }
 
@@ -78,6 +79,7 @@ impl World {
             }
             for &body in &aftermath.left_world {
                 if self.ledger.registry.bodies.contains(body) {
+                    self.lose_cube(body.slot);
                     self.forget(body.slot, |id| EventKind::LeftWorld { id });
                 }
             }
@@ -85,7 +87,9 @@ impl World {
             self.free_torn(&aftermath);
             self.take_damage(&aftermath);
             self.weather_blasts(&aftermath);
+            self.hear_debris(&aftermath.news);
         }
+        self.tend_debris();
         self.run_statics();
         self.restore_friction();
         self.set_off_blasts();

@@ -22,6 +22,7 @@ impl World {
         def.check()?;
         self.ledger.registry.check_id_is_free(def.id)?;
         self.ledger.registry.part_lists.check_name(&def.parts)?;
+        self.check_bounce(def.bounce.as_ref())?;
         let BodyDef {
             id,
             motion,
@@ -43,13 +44,14 @@ impl World {
             check_has_mass(motion, records.iter())
         })?;
 
-        let condition = Condition::new(&def.parts, def.immune);
+        let condition = Condition::new(&def.parts, def.immune, def.debris);
         let record = BodyRecord {
             gravity_scale,
             lock_rotation,
             can_sleep,
             report_sleep,
             condition,
+            bounce: def.bounce.clone().map(Box::new),
             ..BodyRecord::new(id, motion)
         };
         let start = Start {
@@ -59,6 +61,9 @@ impl World {
         };
         let handle = self.create(record, start);
         self.attach(handle.slot(), colliders, wgsl::KEEP_VELOCITIES);
+        if def.bounce.is_some() {
+            self.send_throw(handle.slot(), wgsl::BOUNCE_ARMED, 0);
+        }
         Ok(handle)
     }
 
@@ -73,8 +78,9 @@ impl World {
     }
 
     /// Removes a body, with its joints and elements. What rested on it wakes. Its id is free again at once.
+    /// A cube sets its items down.
     pub fn remove(&mut self, body: BodyHandle) -> Result<()> {
-        self.take_away(self.ledger.registry.body_slot(body)?);
+        self.take_away(self.check_is_no_pile(self.ledger.registry.body_slot(body)?)?);
         Ok(())
     }
 
@@ -85,6 +91,7 @@ impl World {
 
     /// Drops the host's record of a body. The GPU reports the body, and `event` its elements.
     pub(super) fn forget(&mut self, slot: u32, event: fn(u64) -> EventKind) {
+        self.forget_debris(slot);
         self.forget_elements(slot, event);
         for collider in std::mem::take(&mut self.ledger.registry.bodies[slot].colliders) {
             self.forget_collider(collider);
@@ -108,9 +115,9 @@ impl World {
         self.ledger.registry.bodies.contains(body.0)
     }
 
-    /// How many bodies there are.
+    /// How many bodies there are, not counting cubes and piles.
     pub fn body_count(&self) -> usize {
-        self.ledger.registry.bodies.len()
+        self.ledger.registry.bodies.len() - self.ledger.items.cubes.len() - self.ledger.piles.tiles.len()
     }
 
     /// Your id for the body.
@@ -118,7 +125,7 @@ impl World {
         Ok(self.ledger.registry.bodies[self.ledger.registry.body_slot(body)?].id)
     }
 
-    /// The body's mass, in kg.
+    /// The body's mass, in kg. That of a dynamic one includes the items that rest on it.
     pub fn mass(&self, body: BodyHandle) -> Result<f32> {
         Ok(self.ledger.registry.bodies[self.ledger.registry.body_slot(body)?].mass)
     }
@@ -137,6 +144,9 @@ impl World {
         if std::mem::replace(&mut self.ledger.registry.bodies[slot].motion, motion) != motion {
             self.commands.set_motion(slot, motion);
             self.rewrite_colliders(slot);
+            if self.upset_payloads(slot) {
+                self.commands.set_mass(slot, &self.ledger.registry.weigh(slot), wgsl::KEEP_MATERIAL_VELOCITY);
+            }
         }
         Ok(())
     }
@@ -144,6 +154,8 @@ impl World {
     /// Puts a body somewhere else at once. It keeps its velocity, and pushes nothing on the way.
     pub fn set_pose(&mut self, body: BodyHandle, position: Vec3, rotation: Quat) -> Result<()> {
         let (slot, pose) = (self.ledger.registry.body_slot(body)?, check::pose(position, rotation)?);
+        self.check_is_no_pile(slot)?;
+        self.upset_payloads(slot);
         if self.commands.joints.iter().any(|command| command.bodies.contains(&slot)) {
             self.flush();
         }
@@ -215,13 +227,32 @@ impl World {
     }
 
     pub(super) fn check_is_plain(&self, slot: u32) -> Result<()> {
-        let BodyRecord { id, chunk, .. } = self.ledger.registry.bodies[slot];
+        let BodyRecord { id, chunk, duty, .. } = self.ledger.registry.bodies[slot];
+        if !duty.is_plain() {
+            return Err(Error::invalid("body", format_args!("{id} is a cube or a pile, which the engine shapes")));
+        }
         chunk.map_or(Ok(()), |_| {
             Err(Error::invalid("body", format_args!("{id} is made of a structure's elements; edit those instead")))
         })
     }
 
-    fn slot_if(&self, body: BodyHandle, allowed: &[Motion]) -> Result<u32> {
+    pub(super) fn check_is_no_pile(&self, slot: u32) -> Result<u32> {
+        let id = self.ledger.registry.bodies[slot].id;
+        let refused = || Error::invalid("body", format_args!("{id} is a part of a pile; dig or consume that instead"));
+        (!self.is_pile(id)).then_some(slot).ok_or_else(refused)
+    }
+
+    /// For a body that has been moved, or moves in another way now. Says whether items or piles rest on it.
+    fn upset_payloads(&mut self, slot: u32) -> bool {
+        let registry = &mut self.ledger.registry;
+        let known = registry.payloads.upset.len();
+        if !registry.payloads.all.is_empty() {
+            registry.bodies[slot].colliders.iter().for_each(|&collider| registry.payloads.upset(collider));
+        }
+        registry.payloads.upset.len() > known
+    }
+
+    pub(super) fn slot_if(&self, body: BodyHandle, allowed: &[Motion]) -> Result<u32> {
         let slot = self.ledger.registry.body_slot(body)?;
         let BodyRecord { id, motion, .. } = self.ledger.registry.bodies[slot];
         if allowed.contains(&motion) {

@@ -76,6 +76,7 @@ impl World {
             self.create(record, Start { pose: (shift, Quat::IDENTITY), velocities: [Vec3::ZERO; 2], flags: 0 }).slot();
         for &collider in &colliders {
             self.take_off_body(collider);
+            self.ledger.registry.payloads.upset(collider);
             self.ledger.registry.put_on_body(collider, body);
             self.place_element(collider);
         }

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     model::{body::Motion, event::EventKind, handle::Key},
+    state::registry::Duty,
     structure::{Landing, Recoil, Upheaval},
 };
 
@@ -31,6 +32,11 @@ impl World {
         loads.iter().for_each(|&(element, load)| graph.change_load(element, load.change, load.sources));
         loads.iter().for_each(|&(element, load)| graph.note_peak(element, load.striker != 0, step));
         let body_of = |collider: u32| registry.colliders[collider].body;
+        for load in aftermath.loads.iter().filter(|load| registry.colliders.contains(load.collider)) {
+            if let Duty::Pile(tile) = registry.bodies[body_of(load.collider.slot)].duty {
+                self.ledger.piles.press(tile, load.sources.x, -load.change[0].y);
+            }
+        }
         let mut given = BTreeMap::<u32, f32>::new();
         aftermath.torn.iter().for_each(|torn| *given.entry(body_of(torn.striker.slot)).or_default() += torn.taken);
         for &(element, load) in loads.iter().filter(|(_, load)| load.striker != 0) {
@@ -97,7 +103,7 @@ impl World {
         if !landings.is_empty() {
             self.break_bonds(&landings);
         }
-        self.ledger.graph.start_solves(settings.gravity, self.ledger.step + 1);
+        self.ledger.graph.start_solves(settings.gravity + self.ledger.weather.sway.0, self.ledger.step + 1);
     }
 
     fn break_bonds(&mut self, landings: &[Landing]) {

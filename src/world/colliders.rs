@@ -116,6 +116,11 @@ impl World {
     pub(super) fn forget_collider(&mut self, slot: u32) {
         let reusable_from = self.reusable_from();
         let registry = &mut self.ledger.registry;
+        if registry.condition(&registry.colliders[slot]).is_debris {
+            self.ledger.litter.remove(registry.id_of_collider(slot));
+        }
+        registry.payloads.upset(slot);
+        registry.payloads.all.remove(&slot);
         registry.colliders[slot].form.release(&mut registry.geometry, reusable_from);
         registry.colliders.remove(slot, reusable_from);
         registry.revision += 1;

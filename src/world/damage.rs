@@ -61,7 +61,7 @@ impl World {
     }
 
     /// An object goes by its collider if it is an element, and else by its body's first.
-    fn object_with_id(&self, id: u64) -> Result<u32> {
+    pub(super) fn object_with_id(&self, id: u64) -> Result<u32> {
         let registry = &self.ledger.registry;
         self.element_collider(id).or_else(|_| {
             let body = registry.body_with_id("id", id)?.slot();

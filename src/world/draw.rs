@@ -99,10 +99,10 @@ impl World {
         }
     }
 
-    /// Every collider, in order of slot.
+    /// Every collider but those of cubes, which are invisible, in order of slot. Piles are heightfields.
     pub fn all_colliders(&self) -> impl Iterator<Item = ColliderInfo<'_>> {
         let registry = &self.ledger.registry;
-        let colliders = registry.colliders.iter();
+        let colliders = registry.colliders.iter().filter(|(_, own)| !self.ledger.items.cubes.contains_key(&own.body));
         colliders.map(|(key, record)| {
             let (centre, half_extents, _) = record.form.outline(&registry.geometry);
             ColliderInfo {

@@ -15,7 +15,7 @@ use crate::{
         timing::{self, Timer, Timing},
     },
     model::error::Result,
-    passes::{capacity, reports::Reports},
+    passes::{capacity, piles, reports::Reports},
     state::{capacity::Layout, commands::Commands, forecast::Forecast, storage::Storage},
 };
 
@@ -75,6 +75,9 @@ impl Flight {
     }
 
     pub fn make_room(&mut self, needed: Layout) {
+        if needed.features.damage && !self.storage.layout.features.damage {
+            piles::compile_ahead(self.storage.gpu());
+        }
         let roomy = if self.forecast.stress.tight_buffers {
             needed
         } else {
@@ -173,7 +176,7 @@ impl Flight {
             self.forecast.note_step(counters, self.jobs.iter().map(|submitted| submitted.commanded).sum());
             self.make_room(capacity::demand(&counters));
             cost.report_time = started.elapsed();
-            Outcome::Stepped(Box::new(Stepped { step: job.step, settings: job.settings, reports, cost }))
+            Outcome::Stepped(Box::new(Stepped { step: job.step, settings: job.settings, origin: job.origin, reports, cost }))
         } else {
             Outcome::Answered(readback.first(ITEMS, length(wgsl::ANSWERS))?)
         };

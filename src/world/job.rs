@@ -1,24 +1,27 @@
 //! One submission: what it runs, and what it reads back.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use crate::{
     gpu::{
         frame::Frame,
         readback::{Readback, Source},
-        shaders::{self as wgsl, Answer, Column, Counters, GeometryEdit, Params},
+        shaders::{self as wgsl, Answer, Column, BouncerCommand, Counters, Params},
     },
     model::{error::Error, settings::Settings},
-    passes::{commands, query, reports::Reports, shockwave},
-    state::{air::Orders, capacity::Layout, commands::Commands, forecast::Forecast, params, storage::Storage},
+    passes::{commands, items, query, reports::Reports, shockwave},
+    state::{air::Orders, capacity::Layout, commands::Commands, errands::Errands, forecast::Forecast, params, storage::Storage},
     step::{self, Plan},
 };
 
 /// What a save reads: the logical state first, then the solver's caches, then the blasts' grids.
-pub const SAVED_COLUMNS: [Column; 22] = [
+pub const SAVED_COLUMNS: [Column; 30] = [
     Column::Poses,
     Column::Motions,
     Column::Joints,
+    Column::Items,
+    Column::PileCells,
+    Column::Bouncers,
     Column::Colliders,
     Column::PreviousPoses,
     Column::Masses,
@@ -33,6 +36,11 @@ pub const SAVED_COLUMNS: [Column; 22] = [
     Column::Manifolds,
     Column::Borne,
     Column::Work,
+    Column::Shows,
+    Column::CubeWatches,
+    Column::Rests,
+    Column::Motes,
+    Column::Kicks,
     Column::Air,
     Column::Exposures,
     Column::Gas,
@@ -58,15 +66,17 @@ pub enum Task {
     /// Reads the reports of a step that has run, but had more than its read-back had room for.
     Reread,
     Query(Vec<wgsl::Query>),
+    FindItems(Vec<wgsl::Query>),
+    /// With the blend between the last two steps.
+    ListSpecks(f32),
     ListChanges,
     Save {
         with_grids: bool,
     },
     Expose(Vec<Answer>),
-    EditTerrain {
+    StirTerrain {
         collider: u32,
         area: (Vec3, Vec3),
-        rows: Vec<GeometryEdit>,
     },
     ShiftOrigin(Vec3),
 }
@@ -76,6 +86,9 @@ pub struct Job {
     pub task: Task,
     pub plan: Plan,
     pub waves: Option<Orders>,
+    pub errands: Box<Errands>,
+    /// How far the world's origin has been moved before it.
+    pub origin: IVec3,
     /// The step that it runs, or that comes next.
     pub step: u64,
     pub settings: Settings,
@@ -96,6 +109,7 @@ pub struct Cost {
 pub struct Stepped {
     pub step: u64,
     pub settings: Settings,
+    pub origin: IVec3,
     pub reports: Reports,
     pub cost: Cost,
 }
@@ -125,20 +139,24 @@ impl Job {
             body_commands: self.commands.bodies.len() as u32,
             collider_commands: self.commands.colliders.len() as u32,
             joint_commands: self.commands.joints.len() as u32,
+            item_commands: self.commands.items.len() as u32,
+            bouncer_commands: self.commands.bouncers.len() as u32,
+            edit_count: self.commands.edits.len() as u32,
+            chores: wgsl::Chores { item_slots: self.needs.items, dust_slots: self.needs.dust, ..self.errands.chores },
             window: self.window,
             shuffle: forecast.stress.shuffle.into(),
             ..params::for_step(&storage.layout, &self.settings, self.step)
         };
         match &self.task {
             Task::Step | Task::Reread => params.window = self.window.min(params.lists[wgsl::NOTICES as usize][1]),
-            Task::Query(queries) => {
+            Task::ListSpecks(blend) => params.chores.blend = *blend,
+            Task::Query(queries) | Task::FindItems(queries) => {
                 params.query_count = queries.len() as u32;
                 buffers.write(Column::Queries, 0, queries);
             }
-            Task::EditTerrain { collider, area, rows } => {
-                (params.edited_collider, params.edit_count) = (*collider, rows.len() as u32);
+            Task::StirTerrain { collider, area } => {
+                params.edited_collider = *collider;
                 (params.edited_lower, params.edited_upper) = (area.0.into(), area.1.into());
-                buffers.write(Column::GeometryEdits, 0, rows);
             }
             Task::ShiftOrigin(shift) => params.origin_shift = (*shift).into(),
             Task::Expose(questions) => {
@@ -155,25 +173,33 @@ impl Job {
         buffers.write(Column::BodyCommands, 0, &self.commands.bodies);
         buffers.write(Column::ColliderCommands, 0, &self.commands.colliders);
         buffers.write(Column::JointCommands, 0, &self.commands.joints);
+        buffers.write(Column::ItemCommands, 0, &self.commands.items);
+        let throws = self.commands.bouncers.iter().map(|(&body, &thrown)| BouncerCommand { thrown, body });
+        buffers.write(Column::BouncerCommands, 0, &Vec::from_iter(throws));
+        buffers.write(Column::GeometryEdits, 0, &self.commands.edits);
+        buffers.write(Column::PileOrders, 0, &self.errands.piles);
+        buffers.write(Column::Puffs, 0, &self.errands.puffs);
         params
     }
 
     pub fn record(&self, frame: &mut Frame, forecast: &Forecast, params: &Params) {
         commands::apply(frame, params, self.commands.rounds());
         match &self.task {
-            Task::Step => step::record(frame, forecast, params, self.plan, self.waves.as_ref()),
+            Task::Step => step::record(frame, forecast, params, self.plan, self.waves.as_ref(), &self.errands),
             Task::Query(queries) => {
                 step::catch_up(frame, forecast, params, self.plan);
                 query::answer(frame, queries);
             }
-            Task::EditTerrain { .. } => {
+            Task::StirTerrain { .. } => {
                 step::catch_up(frame, forecast, params, self.plan);
-                commands::edit_terrain(frame, params);
+                commands::stir_edited_area(frame, params);
             }
             Task::Expose(_) => {
                 step::catch_up(frame, forecast, params, self.plan);
                 shockwave::answer(frame, params);
             }
+            Task::FindItems(_) => items::find(frame, params),
+            Task::ListSpecks(_) => items::list(frame, params),
             Task::ListChanges => query::list_changes(frame, params),
             Task::ShiftOrigin(_) => commands::shift_origin(frame, params),
             Task::Nothing | Task::Reread | Task::Save { .. } => {}
@@ -195,11 +221,11 @@ impl Job {
                     whole(Column::Impacts),
                 ]
             }
-            Task::Query(_) | Task::Expose(_) | Task::ListChanges => {
+            Task::Query(_) | Task::FindItems(_) | Task::Expose(_) | Task::ListChanges => {
                 vec![counters, first(Column::Answers, window * size_of::<Answer>() as u64)]
             }
             Task::Save { with_grids } => saved_columns(with_grids).iter().copied().map(whole).collect(),
-            Task::Nothing | Task::EditTerrain { .. } | Task::ShiftOrigin(_) => Vec::new(),
+            Task::Nothing | Task::StirTerrain { .. } | Task::ShiftOrigin(_) | Task::ListSpecks(_) => Vec::new(),
         }
     }
 }

@@ -5,11 +5,12 @@ use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
 };
 
-use glam::{I16Vec2, Vec3};
+use glam::{I16Vec2, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
     aftermath::{Aftermath, Blasted, LoadChange, Torn},
+    debris::news::News,
     job::Stepped,
 };
 use crate::{
@@ -21,7 +22,9 @@ use crate::{
         settings::Settings,
     },
     passes::reports::{LongNotice, Notice},
-    state::{air::Air, joint::Role, registry::Registry},
+    items::{Items, litter::LitterIndex},
+    piles::Piles,
+    state::{air::Air, joint::Role, registry::Registry, weather::Weather},
     structure::Graph,
 };
 
@@ -37,6 +40,17 @@ pub struct Ledger {
     pub graph: Graph,
     #[serde(default)]
     pub air: Air,
+    #[serde(default)]
+    pub items: Items,
+    #[serde(default)]
+    pub piles: Piles,
+    #[serde(default)]
+    pub litter: LitterIndex,
+    #[serde(default)]
+    pub weather: Weather,
+    /// How far the world's origin has been moved in all.
+    #[serde(default)]
+    pub origin: IVec3,
     pub aftermaths: VecDeque<Aftermath>,
     /// Objects that are due to break, each with the energy of the blow.
     #[serde(default)]
@@ -76,7 +90,8 @@ impl Ledger {
 
     pub fn absorb(&mut self, stepped: &Stepped) {
         let reports = &stepped.reports;
-        let mut aftermath = Aftermath { due: stepped.step + stepped.settings.lag_steps(), ..Aftermath::default() };
+        let news = News { step: stepped.step, origin: stepped.origin, ..News::default() };
+        let mut aftermath = Aftermath { due: stepped.step + stepped.settings.lag_steps(), news, ..Aftermath::default() };
         let mut kinds: Vec<EventKind> = reports.impacts.iter().map(|impact| self.impact_event(impact)).collect();
         kinds.extend((reports.thinned() > 0).then(|| EventKind::ImpactsThinned { count: reports.thinned() }));
         kinds.extend(reports.notices.iter().filter_map(|&notice| self.take_notice(notice, &mut aftermath)));
@@ -92,7 +107,7 @@ impl Ledger {
     }
 
     fn take_long_notices(&mut self, notices: &[LongNotice], aftermath: &mut Aftermath) -> Vec<EventKind> {
-        let (mut torn, mut of_waves) = (Vec::new(), Vec::new());
+        let (mut torn, mut of_waves, mut of_debris) = (Vec::new(), Vec::new(), Vec::new());
         for notice @ &LongNotice { head: Notice { kind, first, second, value }, vectors } in notices {
             match kind {
                 wgsl::NOTICE_STRUCK => _ = aftermath.struck.insert(first, vectors),
@@ -102,10 +117,12 @@ impl Ledger {
                         (self.registry.colliders.key_of(first), bytemuck::cast::<_, I16Vec2>(value).as_ivec2());
                     aftermath.loads.push(LoadChange { collider, striker: second, sources, change: vectors });
                 }
+                wgsl::NOTICE_BOUNCED.. => of_debris.push(*notice),
                 _ => of_waves.push(*notice),
             }
         }
         let lit = self.take_wave_notices(of_waves, aftermath);
+        let bounces = self.take_debris_notices(of_debris, &mut aftermath.news);
         let colliders = &self.registry.colliders;
         // Of several blows that tear one element out, the strongest counts.
         torn.sort_unstable_by_key(|own| (own.head.first, Reverse(own.vectors[0].length().to_bits()), own.head.second));
@@ -117,7 +134,7 @@ impl Ledger {
             taken: own.vectors[1].x,
         }));
         let event = |own: &&LongNotice| self.yielded_event([own.head.first, own.head.second], own.vectors[1].x);
-        torn.iter().map(event).chain(lit).collect()
+        torn.iter().map(event).chain(lit).chain(bounces).collect()
     }
 
     fn take_wave_notices(&mut self, mut notices: Vec<LongNotice>, aftermath: &mut Aftermath) -> Vec<EventKind> {
@@ -192,12 +209,16 @@ impl Ledger {
         let registry = &self.registry;
         let id = || registry.bodies[first].id;
         match kind {
-            wgsl::NOTICE_REMOVED => Some(EventKind::Removed { id: id() }),
+            wgsl::NOTICE_REMOVED => registry.bodies[first].duty.is_plain().then(|| EventKind::Removed { id: id() }),
+            wgsl::NOTICE_UNSETTLED => {
+                aftermath.news.unsettled.push(registry.colliders.key_of(first));
+                None
+            }
             wgsl::NOTICE_WOKE => Some(EventKind::Wake { id: id() }),
             wgsl::NOTICE_SLEPT => Some(EventKind::Sleep { id: id() }),
             wgsl::NOTICE_LEFT_WORLD => {
                 aftermath.left_world.push(registry.bodies.key_of(first));
-                Some(EventKind::LeftWorld { id: id() })
+                registry.bodies[first].duty.is_plain().then(|| EventKind::LeftWorld { id: id() })
             }
             wgsl::NOTICE_YIELDED => Some(self.yielded_event([first, second], value)),
             wgsl::NOTICE_DAMAGED => {

@@ -9,6 +9,7 @@ mod chunks;
 mod collapse;
 mod colliders;
 mod damage;
+mod debris;
 mod draw;
 mod flight;
 #[cfg(test)]
@@ -31,6 +32,7 @@ mod terrain;
 use std::{collections::VecDeque, fmt, sync::Arc};
 
 pub use self::{
+    debris::{ItemLook, SpeckBuffer},
     draw::{ColliderInfo, DrawBuffers},
     requests::Pending,
     save::{SAVE_VERSION, Snapshot},
@@ -121,8 +123,10 @@ impl World {
         let longer = settings.lag_steps().saturating_sub(old.lag_steps());
         self.ledger.registry.postpone_reuse(longer);
         self.ledger.air.gauges.slots.postpone(longer);
+        self.ledger.items.records.postpone(longer);
         if old.gravity != settings.gravity {
             self.ledger.graph.reweigh(None);
+            self.ledger.items.unsettle_all();
         }
         if (old.gravity, old.hz, old.sleep) != (settings.gravity, settings.hz, settings.sleep) {
             self.ledger.registry.bodies.iter().for_each(|(key, _)| self.commands.wake(key.slot));
@@ -157,6 +161,7 @@ impl World {
         let (features, geometry_rows) = (registry.features, registry.geometry.arena.extent());
         let (grids, gauges) =
             (self.ledger.air.grids, self.ledger.air.gauges.slots.extent() * u32::from(features.blasts));
+        let used = |extent: u32| if extent > 1 { extent } else { 0 };
         Layout {
             capacity,
             features,
@@ -164,6 +169,9 @@ impl World {
             impacts: self.settings().impact_budget,
             grids,
             gauges,
+            items: used(self.ledger.items.records.extent()),
+            pile_tiles: used(self.ledger.piles.tiles.extent()),
+            dust: self.ledger.weather.dust.slots,
             ..Layout::default()
         }
     }

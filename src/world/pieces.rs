@@ -145,7 +145,7 @@ impl World {
             records.iter_mut().for_each(|record| record.material.density *= scale as f32);
             let id = self.ledger.registry.make_id();
             let BodyRecord { gravity_scale, can_sleep, report_sleep, .. } = old;
-            let condition = Condition::new(&part.parts, part.immune);
+            let condition = Condition::new(&part.parts, part.immune, !(part.keep || part.immune) && part.parts.is_none());
             let record = BodyRecord {
                 gravity_scale,
                 can_sleep,
@@ -161,6 +161,8 @@ impl World {
             slipping.into_iter().for_each(|passing| self.let_slip(body, passing));
             pieces.push(id);
         }
+        let color = self.ledger.registry.colliders[object].material.color;
+        self.raise_breaking_dust(parent, whole.centre.as_vec3(), farthest, color);
         self.ledger.announce(EventKind::Broke { id, pieces });
         self.take_away(parent);
         self.limit_rounds();

@@ -21,7 +21,7 @@ use crate::{
 
 impl World {
     /// The state of every body after all commands and steps so far, in order of id.
-    /// A body that is made of elements is listed as those.
+    /// A body that is made of elements is listed as those, and cubes and piles are left out.
     pub fn bodies_blocking(&mut self) -> Result<Vec<BodyState>> {
         let bodies = self.whole_bodies_blocking()?;
         let mut states = Vec::from_iter(bodies.into_iter().flat_map(|body| self.with_elements(body)));
@@ -29,7 +29,7 @@ impl World {
         Ok(states)
     }
 
-    /// The same in order of slot, with each body that is made of elements listed as itself.
+    /// The same in order of slot, with cubes and piles, and with each body that is made of elements listed as itself.
     pub fn whole_bodies_blocking(&mut self) -> Result<Vec<BodyState>> {
         self.states_blocking(1..self.ledger.registry.bodies.extent())
     }
@@ -40,11 +40,16 @@ impl World {
         self.states_blocking(slot..slot + 1)?.pop().ok_or(Error::StaleHandle("body"))
     }
 
-    /// A hash of the step count and of the state of every body, element, joint and bond. Equal runs have equal hashes.
+    /// A hash of the step count and of the state of every body, element, joint, bond, item, cube and pile. Equal runs have equal hashes.
     pub fn hash_blocking(&mut self) -> Result<u64> {
         let mut hasher = Xxh3::new();
         hasher.update(&self.ledger.step.to_le_bytes());
-        for state in self.bodies_blocking()? {
+        let mut states = self.bodies_blocking()?;
+        if !self.ledger.items.cubes.is_empty() {
+            let all = self.whole_bodies_blocking()?;
+            states.extend(all.into_iter().filter(|state| self.ledger.items.cubes.contains_key(&state.handle.slot())));
+        }
+        for state in states {
             hasher.update(&state.id.to_le_bytes());
             hasher.update(bytemuck::bytes_of(&[state.position, state.velocity, state.angular_velocity]));
             hasher.update(bytemuck::bytes_of(&state.rotation));
@@ -56,6 +61,11 @@ impl World {
             .bonds
             .iter()
             .for_each(|(key, _)| hasher.update(bytemuck::bytes_of(&self.ledger.graph.ids_of(key.slot))));
+        self.hash_items_blocking(&mut hasher)?;
+        for (_, tile) in self.ledger.piles.tiles.iter() {
+            tile.cells.iter().for_each(|cell| hasher.update(&cell.volume.to_le_bytes()));
+            tile.stock.0.values().for_each(|portion| hasher.update(&portion.milligrams.to_le_bytes()));
+        }
         Ok(hasher.digest())
     }
 
@@ -119,7 +129,7 @@ impl World {
         }
     }
 
-    /// The states of a body's elements, or else its own.
+    /// The states of a body's elements, or else its own; none for a cube or a pile.
     pub(super) fn with_elements(&self, body: BodyState) -> impl Iterator<Item = BodyState> {
         let record = &self.ledger.registry.bodies[body.handle.slot()];
         let of_element = move |&collider: &u32| {
@@ -135,11 +145,11 @@ impl World {
                 ..body
             })
         };
-        record.colliders.iter().map_while(of_element).chain(record.chunk.is_none().then_some(body))
+        record.colliders.iter().map_while(of_element).chain((record.chunk.is_none() && record.duty.is_plain()).then_some(body))
     }
 
     /// Reads ranges of elements. Nothing may be in flight.
-    fn read_blocking(&mut self, ranges: &[(Column, Range<u32>)]) -> Result<Readback> {
+    pub(super) fn read_blocking(&mut self, ranges: &[(Column, Range<u32>)]) -> Result<Readback> {
         let buffers = &self.flight.storage.buffers;
         let source = |(column, elements): &(Column, Range<u32>)| {
             let stride = column.info().stride;

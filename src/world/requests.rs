@@ -22,6 +22,7 @@ use crate::{
         check,
         error::{Error, Result, Within},
         handle::{BodyHandle, ColliderHandle},
+        item::ItemHit,
         query::{Hit, Query},
     },
     state::{capacity::Layout, collider::Form},
@@ -54,12 +55,17 @@ impl<T> fmt::Debug for Pending<T> {
     }
 }
 
+pub enum Found {
+    Colliders(Pending<Vec<Vec<Hit>>>),
+    Items(Pending<Vec<Vec<ItemHit>>>),
+}
+
 /// These are kept in the order of their jobs.
 pub enum Request {
     Hits {
         count: usize,
         forms: Vec<Form>,
-        result: Pending<Vec<Vec<Hit>>>,
+        result: Found,
     },
     Changes(Pending<Vec<BodyState>>),
     /// With the count of subjects.
@@ -84,8 +90,15 @@ impl World {
     /// one per collider, in order of id. If those do not fit the memory budget, the call that would
     /// have filled the result returns that error instead, once.
     pub fn query(&mut self, queries: &[Query]) -> Result<Pending<Vec<Vec<Hit>>>> {
+        let forms = self.submit_queries(queries, Task::Query, queries.iter().any(|query| query.direction.is_none()))?;
+        let (pending, result) = Pending::pair();
+        self.requests.push_back(Request::Hits { count: queries.len(), forms, result: Found::Colliders(result) });
+        Ok(pending)
+    }
+
+    /// Returns the shapes that the queries hold shares in. With `has_overlaps`, each can have many answers.
+    pub(super) fn submit_queries(&mut self, queries: &[Query], task: fn(Vec<wgsl::Query>) -> Task, has_overlaps: bool) -> Result<Vec<Form>> {
         let count = u32::try_from(queries.len()).unwrap_or(u32::MAX);
-        let has_overlaps = queries.iter().any(|query| query.direction.is_none());
         let with_window = |answers| Layout { queries: count, answers, ..Layout::default() };
         let expected = count.max(self.flight.forecast.overlaps);
         let window =
@@ -95,15 +108,13 @@ impl World {
         let encode = |(index, query)| self.encode(query, &mut forms).within(format_args!("queries[{index}]"));
         let encoded = queries.iter().enumerate().map(encode).collect::<Result<Vec<_>>>();
         match encoded.and_then(|encoded| self.check_room(needs, || format!("{count} queries")).map(|()| encoded)) {
-            Ok(encoded) => self.submit(Task::Query(encoded), needs, window),
+            Ok(encoded) => self.submit(task(encoded), needs, window),
             Err(error) => {
                 forms.iter().for_each(|form| form.release(&mut self.ledger.registry.geometry, 0));
                 return Err(error);
             }
         }
-        let (pending, result) = Pending::pair();
-        self.requests.push_back(Request::Hits { count: queries.len(), forms, result });
-        Ok(pending)
+        Ok(forms)
     }
 
     /// Like [`query`](Self::query), and waits for the result.
@@ -150,6 +161,7 @@ impl World {
             kinds: kinds.into_iter().filter(|&(is_wanted, _)| is_wanted).map(|(_, kind)| kind).sum(),
             skipped_body: filter.skip.and_then(|id| self.find(id)).map_or(0, BodyHandle::slot),
             is_query: 1,
+            skipped_traits: if filter.cubes { 0 } else { wgsl::TRAIT_CUBE },
             ..wgsl::Filter::zeroed()
         };
         let farthest = 4.0 * check::FARTHEST;
@@ -190,7 +202,10 @@ impl World {
             (_, Outcome::Refused(error)) => return Err(error),
             (Some(Request::Hits { count, result, .. }), Outcome::Answered(answers)) => {
                 self.flight.forecast.note_hits(answers.len() as u32, count as u32);
-                result.fill(self.hits_of(&answers, count));
+                match result {
+                    Found::Colliders(result) => result.fill(self.hits_of(&answers, count)),
+                    Found::Items(result) => result.fill(self.item_hits_of(&answers, count)),
+                }
             }
             (Some(Request::Changes(result)), Outcome::Answered(answers)) => {
                 self.flight.forecast.last_changes = answers.len() as u32;

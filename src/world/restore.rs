@@ -25,9 +25,10 @@ impl World {
     /// A save that is cut off, corrupt or from a newer release is refused.
     pub fn restore(gpu: &Gpu, save: &[u8]) -> Result<Self> {
         let (logical, mut cache) = save::parts_of(save)?;
-        let Logical::<Ledger> { mut ledger, bodies, joints, removing } =
+        let Logical::<Ledger> { mut ledger, bodies, joints, removing, debris } =
             rmp_serde::from_slice(logical).map_err(bad_save)?;
         ledger.registry.rebuild()?;
+        ledger.registry.items_by_id = ledger.items.records.iter().map(|(key, item)| (item.id, key.slot)).collect();
         let mut world = Self::on(gpu, ledger.settings)?;
         world.ledger = ledger;
         world.after_commands = true;
@@ -39,7 +40,11 @@ impl World {
         world.check_room(needs, || "the saved world".to_owned())?;
         match key {
             Some(key) => world.take_cache(&key, cache)?,
-            None => world.respawn(&bodies, &joints, &removing),
+            None => {
+                world.flight.make_room(needs);
+                world.respawn(&bodies, &joints, &removing);
+                world.restore_debris(debris);
+            }
         }
         world.flight.make_room(needs);
         Ok(world)

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{
     World,
+    debris::saved::SavedDebris,
     job::{SAVED_COLUMNS, Task, saved_columns},
     ledger::Ledger,
     requests::{Pending, Request},
@@ -51,6 +52,8 @@ pub(super) struct Logical<L> {
     pub joints: Vec<SavedJoint>,
     /// The slots of bodies that have been removed, but not yet reported.
     pub removing: Vec<u32>,
+    #[serde(default)]
+    pub debris: SavedDebris,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -123,7 +126,11 @@ impl Snapshot {
         PendingFile::create(path)?.write(|writer| Ok(writer.write_all(&bytes)?))
     }
 
-    fn column<T: Pod>(&self, wanted: Column) -> Result<Vec<T>> {
+    pub(super) fn pile_cells(&self) -> usize {
+        self.layout.pile_cells().min(self.ledger.piles.tiles.extent() * wgsl::PILE_CELLS) as usize
+    }
+
+    pub(super) fn column<T: Pod>(&self, wanted: Column) -> Result<Vec<T>> {
         self.readback.all(SAVED_COLUMNS.iter().position(|&column| column == wanted).unwrap_or_default())
     }
 
@@ -151,7 +158,8 @@ impl Snapshot {
             ledger: &self.ledger,
             bodies: with_flags(wgsl::BODY_ALIVE, wgsl::BODY_ALIVE).map(body).collect(),
             joints: (0..).zip(self.column(Column::Joints)?).filter_map(joint).collect(),
-            removing: removing.map(|(slot, _)| slot).collect(),
+            removing: removing.map(|(slot, _)| slot).filter(|&slot| self.ledger.registry.bodies[slot].duty.is_plain()).collect(),
+            debris: self.saved_debris(&poses, &motions)?,
         })
     }
 

@@ -5,7 +5,8 @@ use crate::model::{blast::BlastDef, error::Result};
 
 impl World {
     /// Whether the last step that has reported left nothing awake, and nothing is under way on the host:
-    /// no blast, no solve and nothing about to break. It is exact after [`finish_blocking`](Self::finish_blocking).
+    /// no blast, solve or quake, nothing about to break or to be piled, and no item or pile on the move.
+    /// It is exact after [`finish_blocking`](Self::finish_blocking).
     pub fn is_at_rest(&self) -> bool {
         let ledger = &self.ledger;
         let is_due = !ledger.aftermaths.is_empty() || !ledger.crumbling.is_empty() || !ledger.slipping.is_empty();
@@ -16,6 +17,7 @@ impl World {
             && !is_commanded
             && ledger.air.is_calm()
             && ledger.graph.is_calm()
+            && self.is_debris_calm()
     }
 
     /// Steps until the world is at rest, or for `most_steps`, and says whether it is. Events wait to be polled.

@@ -13,7 +13,7 @@ use crate::{
         error::{Error, Result},
         event::Event,
     },
-    state::{capacity::Layout, commands::Commands},
+    state::{capacity::Layout, commands::Commands, errands::Errands},
     step::Plan,
 };
 
@@ -122,6 +122,10 @@ impl World {
     }
 
     fn submit_with(&mut self, commands: Commands, task: Task, needs: Layout, window: u32) {
+        self.submit_job(commands, task, needs, window, Errands::default());
+    }
+
+    fn submit_job(&mut self, commands: Commands, task: Task, needs: Layout, window: u32, errands: Errands) {
         let needs = self.needs(0, 0, 0).max(needs).max(commands.needs());
         self.flight.make_room(needs);
         self.write_geometry();
@@ -131,10 +135,11 @@ impl World {
         let after_waves = matches!(task, Task::Step) && air.has_pushed(step);
         let waves = (after_waves || matches!(task, Task::Expose(_))).then(|| air.orders(step, &settings));
         let (substeps, after_commands) = (settings.substep_count(), self.after_commands);
-        let plan = Plan { substeps, after_commands, features: needs.features, after_waves };
+        let plan = Plan { substeps, after_commands, features: needs.features, after_waves, after_kicks: after_waves || errands.after_kicks };
         self.after_commands = !matches!(task, Task::Step);
         self.is_disturbed = self.after_commands && (self.is_disturbed || !commands.is_empty());
-        self.flight.submit(Job { commands, task, plan, waves, step, settings, needs, window });
+        let (errands, origin) = (Box::new(errands), self.ledger.origin);
+        self.flight.submit(Job { commands, task, plan, waves, errands, origin, step, settings, needs, window });
     }
 
     pub(super) fn write_geometry(&mut self) {
@@ -150,16 +155,18 @@ impl World {
     fn submit_step(&mut self) {
         let step = self.ledger.step + 1;
         self.prepare_step();
+        let errands = self.errands_of_step();
         let mut batches = self.commands.take_batches();
         let last = batches.pop().unwrap_or_default();
         batches.into_iter().for_each(|commands| self.submit_with(commands, Task::Nothing, Layout::default(), 0));
         let forecast = &self.flight.forecast;
         let expected = forecast.counters.lengths[NOTICES as usize].saturating_add(forecast.commanded).saturating_mul(4);
         let window = if forecast.stress.tight_buffers { 0 } else { expected.max(LEAST_NOTICE_WINDOW) };
-        self.submit_with(last, Task::Step, Layout::default(), window);
+        self.submit_job(last, Task::Step, Layout::default(), window, errands);
         self.ledger.step = step;
         self.ledger.registry.release_until(step);
         self.ledger.air.gauges.slots.release_until(step);
+        self.ledger.items.records.release_until(step);
     }
 
     pub(super) fn receive_arrived(&mut self) -> Result<()> {

@@ -48,7 +48,7 @@ fn make_element(
     (record.position, record.rotation) = (def.position, def.rotation.normalize());
     record.material.color = def.color.unwrap_or(record.material.color);
     record.material.hardness = def.hardness.or(record.material.hardness);
-    let condition = Condition::new(&def.parts, def.immune);
+    let condition = Condition::new(&def.parts, def.immune, def.debris);
     record.element =
         Some(Membership { id: def.id, slot: 0, place: 0, is_anchored: def.anchored, holds: None, condition });
 

@@ -1,5 +1,7 @@
 //! Edits heightfields, and moves the origin.
 
+use std::sync::Arc;
+
 use bytemuck::Zeroable;
 use glam::{IVec3, Vec3};
 
@@ -21,6 +23,19 @@ impl World {
     /// Changes some heights and holes of a heightfield on the GPU. The bodies over the change wake.
     pub fn edit_terrain(&mut self, collider: ColliderHandle, edit: &TerrainEdit) -> Result<()> {
         let slot = self.ledger.registry.collider_slot(collider)?;
+        self.check_is_no_pile(self.ledger.registry.colliders[slot].body)?;
+        if let Some(area) = self.write_terrain(slot, edit, None)? {
+            self.submit(Task::StirTerrain { collider: slot, area }, Layout::default(), 0);
+        }
+        if self.ledger.registry.payloads.all.contains_key(&slot) {
+            self.ledger.registry.payloads.upset(slot);
+            self.ledger.items.unsettle_all();
+        }
+        Ok(())
+    }
+
+    /// Queues an edit, and any new floor. Returns the box in the collider's frame in which bodies are still to be stirred.
+    pub(super) fn write_terrain(&mut self, slot: u32, edit: &TerrainEdit, floor: Option<f32>) -> Result<Option<(Vec3, Vec3)>> {
         let not_terrain = || Error::invalid("collider", "must be a heightfield");
         let key = self.ledger.registry.colliders[slot].geometry_key().ok_or_else(not_terrain)?;
         let most_rows =
@@ -28,7 +43,7 @@ impl World {
         let needs = Layout { edits: most_rows as u32, ..Layout::default() };
         let cooked = self.ledger.registry.geometry.cooked(key).clone();
         let offsets = || edit.heights.iter().flatten().map(|height| height - cooked.outline.centre.y);
-        let outgrows = offsets().any(|offset| (heightfield::THICKNESS - offset).max(offset) > cooked.outline.half.y);
+        let outgrows = floor.is_some() || offsets().any(|offset| (heightfield::THICKNESS - offset).max(offset) > cooked.outline.half.y);
         let geometry_rows = self.needs(0, 0, 0).geometry_rows + u32::from(outgrows) * cooked.rows.len() as u32;
         self.check_room(Layout { geometry_rows, ..needs }, || "the edit".to_owned())?;
         let store = &mut self.ledger.registry.geometry;
@@ -36,6 +51,7 @@ impl World {
         field.check_edit(edit)?;
 
         let touched = Heightfield::apply(field, edit);
+        floor.into_iter().for_each(|floor| Arc::make_mut(field).floor = Some(floor));
         let mut indices: Vec<usize> = touched.iter().map(|&(sample, _)| field.index_of(sample) / 4).collect();
         indices.sort_unstable();
         indices.dedup();
@@ -52,10 +68,11 @@ impl World {
             let reusable_from = self.reusable_from();
             self.ledger.registry.geometry.cook_again(key, reusable_from)?;
             self.rewrite_colliders(self.ledger.registry.colliders[slot].body);
-        } else if !rows.is_empty() {
-            self.submit(Task::EditTerrain { collider: slot, area: (lower - around, upper + around), rows }, needs, 0);
+            return Ok(None);
         }
-        Ok(())
+        let area = (!rows.is_empty()).then_some((lower - around, upper + around));
+        self.commands.edits.extend(rows);
+        Ok(area)
     }
 
     /// Moves the world's origin to `origin`, in whole metres, so that every position drops by that much.
@@ -66,6 +83,8 @@ impl World {
     pub fn shift_origin(&mut self, origin: IVec3) -> Result<()> {
         check::vector("origin", origin.as_vec3(), check::FARTHEST)?;
         self.submit(Task::ShiftOrigin(origin.as_vec3()), Layout::default(), 0);
+        self.ledger.origin = self.ledger.origin.wrapping_add(origin);
+        self.shift_debris(origin.as_vec3());
         let air = &mut self.ledger.air;
         air.gauges.shift(origin.as_vec3());
         let blasts = air.bursts.iter_mut().map(|burst| &mut burst.def).chain(&mut air.waiting);

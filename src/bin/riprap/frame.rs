@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use riprap::{BodyState, BondState, JointState, Light, Result, Storey, Tile, TileKind, World};
+use riprap::{BodyState, BondState, CubeInfo, ItemState, Piled, glam::Vec3, JointState, Light, Result, Storey, Tile, TileKind, World};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -12,6 +12,27 @@ pub struct Frame {
     joints: Vec<JointState>,
     bonds: Vec<BondState>,
     storeys: Vec<StoreyMap>,
+    items: Vec<ItemState>,
+    cubes: Vec<Cube>,
+    piled: Vec<Piled>,
+}
+
+#[derive(Serialize)]
+struct Cube {
+    #[serde(flatten)]
+    info: CubeInfo,
+    position: Vec3,
+    velocity: Vec3,
+}
+
+fn cubes(world: &mut World) -> Result<Vec<Cube>> {
+    let infos = Vec::from_iter(world.cubes());
+    let bodies = if infos.is_empty() { Vec::new() } else { world.whole_bodies_blocking()? };
+    let cube = |info: CubeInfo| {
+        let body = bodies[bodies.binary_search_by_key(&info.body, |body| body.handle).ok()?];
+        Some(Cube { info, position: body.position, velocity: body.velocity })
+    };
+    Ok(infos.into_iter().filter_map(cube).collect())
 }
 
 #[derive(Serialize)]
@@ -62,7 +83,7 @@ fn storey_maps(world: &World) -> Result<Vec<StoreyMap>> {
 }
 
 impl Frame {
-    /// Structures are only surveyed for a frame that `is_written`.
+    /// Structures are only surveyed, and items listed, for a frame that `is_written`.
     pub fn of(world: &mut World, is_written: bool) -> Result<Self> {
         let is_surveyed = is_written && world.element_count() > 0;
         Ok(Self {
@@ -71,6 +92,7 @@ impl Frame {
             joints: world.joints_blocking()?,
             bonds: if is_surveyed { bonds_in_world(world)? } else { Vec::new() },
             storeys: if is_surveyed { storey_maps(world)? } else { Vec::new() },
+ items: if is_written { world.items_blocking()? } else { Vec::new() }, cubes: cubes(world)?, piled: world.piled(),
         })
     }
 }

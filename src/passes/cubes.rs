@@ -1,0 +1,28 @@
+//! Watches collapse cubes, and moves what is in them for show.
+
+use crate::{
+    gpu::{
+        frame::Frame,
+        shaders::{self as wgsl, Kernel},
+    },
+    state::{errands::Errands, forecast::Forecast},
+};
+
+/// Right after the narrow phase.
+pub fn feel_contacts(frame: &mut Frame, forecast: &Forecast, errands: &Errands) {
+    if errands.has_cubes {
+        frame.stage("cubes");
+        frame.run(Kernel::FeelCubes, forecast.contacts(wgsl::CONTACTS));
+    }
+}
+
+/// After the solver, and before the bodies move.
+pub fn watch(frame: &mut Frame, forecast: &Forecast, errands: &Errands) {
+    if errands.watches_items {
+        frame.stage("cubes");
+        if errands.has_cubes {
+            frame.run(Kernel::WatchCubes, forecast.colliders(wgsl::ACTIVE_COLLIDERS));
+        }
+        frame.run(Kernel::PlayShows, errands.chores.item_slots);
+    }
+}
