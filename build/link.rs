@@ -96,7 +96,7 @@ pub fn draw_snippet(root: &Path) -> Result<Kernel, Box<dyn Error>> {
             source = source.replace(&format!("{name}{after}"), &format!("Riprap{name}{after}"));
         }
     }
-    source = source.replace("Transform", "RiprapTransform");
+    source = source.replace("Transform", "RiprapTransform").replace("TRAIT_", "RIPRAP_TRAIT_");
     source =
         source.replace("read_write", "read").replace("BODY_", "RIPRAP_BODY_").replace("COLLIDER_", "RIPRAP_COLLIDER_");
     Ok(Kernel { name: "draw".to_owned(), module: check("draw", &source).0, source })

@@ -40,16 +40,17 @@ pub use crate::{
         blueprint::{Blueprint, Bridge, House, Plan, TowerBlock, Voxels},
         body::{BodyDef, BodyState, Contact, Layers, Motion},
         bounce::Bounce,
-        item::{CubeInfo, Effect, ItemDef, ItemHit, ItemInfo, ItemKind, ItemState, MOST_ITEM_DATA, MOST_ITEM_NESTING, Shove},
-        litter::{Appetite, Area, Cleanup, Clearing, Litter, LitterClass, Piled},
-        weather::{DustDef, Motes, Quake, Wind},
         breaking::{Fracture, Fragments, PartDef},
         character::{Build, CharacterDef},
         error::{Error, Result},
         event::{Event, EventKind},
         handle::{BodyHandle, ColliderHandle, JointHandle},
         heightfield::{Heightfield, TerrainEdit},
+        item::{
+            CubeInfo, Effect, ItemDef, ItemHit, ItemInfo, ItemKind, ItemState, MOST_ITEM_DATA, MOST_ITEM_NESTING, Shove,
+        },
         joint::{JointDef, JointKind, JointState, Motor},
+        litter::{Appetite, Area, Cleanup, Clearing, Litter, LitterClass, Piled},
         material::{Material, MaterialRef, Strength},
         query::{Filter, Hit, Query},
         rooms::{Light, Room, Storey, Tile, TileKind},
@@ -58,9 +59,10 @@ pub use crate::{
         structure::{
             Assessment, BondDef, BondState, ElementDef, ElementInfo, Failure, StructureDef, StructureInfo, Tiles,
         },
+        weather::{DustDef, Motes, Quake, Wind},
     },
     state::{capacity::Capacity, forecast::Stress},
-    world::{ColliderInfo, DrawBuffers, ItemLook, Pending, SpeckBuffer, SAVE_VERSION, Snapshot, Stats, World},
+    world::{ColliderInfo, DrawBuffers, ItemLook, Pending, SAVE_VERSION, Snapshot, SpeckBuffer, Stats, World},
 };
 
 /// That of a kilogram of TNT, in J.

@@ -3,7 +3,8 @@
 use crate::{
     gpu::{frame::Frame, shaders::Params},
     passes::{
-        activity, bounces, broad_phase, cubes, items, piles, weather, capacity, colouring, joints, narrow_phase, reports, shockwave, sleep, solver, structure,
+        activity, bounces, broad_phase, capacity, colouring, cubes, items, joints, narrow_phase, piles, reports,
+        shockwave, sleep, solver, structure, weather,
     },
     state::{air::Orders, errands::Errands, forecast::Forecast, registry::Features},
 };
@@ -26,7 +27,14 @@ pub fn catch_up(frame: &mut Frame, forecast: &Forecast, params: &Params, plan: P
 }
 
 /// Records everything that follows the step's commands.
-pub fn record(frame: &mut Frame, forecast: &Forecast, params: &Params, plan: Plan, waves: Option<&Orders>, errands: &Errands) {
+pub fn record(
+    frame: &mut Frame,
+    forecast: &Forecast,
+    params: &Params,
+    plan: Plan,
+    waves: Option<&Orders>,
+    errands: &Errands,
+) {
     let waves = waves.filter(|orders| orders.is_live);
     if plan.after_kicks {
         shockwave::kick_bodies(frame, params, plan.after_waves);

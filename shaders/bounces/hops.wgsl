@@ -18,8 +18,9 @@ const SLIDE_FRICTION = 0.4;
 const SPIN_DAMPING = 10.0;
 // The share of its speed that a sliding body takes back from a wall.
 const WALL_SHARE = 0.3;
-// In m/s.
+// In m/s and rad/s.
 const STOPPED_SPEED = 0.02;
+const STOPPED_SPIN = 0.02;
 
 // What a body has hit in this step.
 struct Touched {
@@ -112,7 +113,8 @@ fn slide(body: u32, touched: Touched, along: vec3f, away: f32, gravity: vec3f) {
     let tipping = min(dot(solved.linear - touched.surface, touched.normal), 0.0);
     solved.linear = touched.surface + math::direction_or(along, vec3f()) * speed + touched.normal * (away + tipping);
     solved.angular /= 1.0 + SPIN_DAMPING * params.step_time;
-    if speed + away == 0.0 {
+    if speed + away == 0.0 && length(solved.angular) < STOPPED_SPIN {
+        solved.angular = vec3f();
         bouncers[body].thrown.phase = BOUNCE_SPENT;
     }
 }

@@ -14,9 +14,11 @@ const FASTEST_JIGGLE = 0.15;
 // It is drawn back to its place, and upright, like a spring of this frequency, in rad/s.
 const RETURN_RATE = 9.0;
 // Even a dull material keeps this share of its speed in a bounce.
-const LEAST_RESTITUTION = 0.2;
+const LEAST_RESTITUTION = 0.12;
 // Of the cube's speed: how hard things are stirred in it, in 1/s.
 const STIRRING = 6.0;
+// Even in free fall, things are drawn to the bottom of a cube by this share of gravity.
+const SINKING_SHARE = 0.4;
 // In m and m/s: a smaller show is over.
 const UNSEEN = 1e-3;
 
@@ -80,18 +82,23 @@ fn play(slot: u32, is_carried: bool) {
 
     // The air holds light things back, so they rise in a falling cube.
     let held_back = select(vec3f(), -carrier * saturate(item.drag * length(carrier) * time), is_in_cube);
+    felt.y = select(felt.y, min(felt.y, params.gravity.y * SINKING_SHARE * time), is_in_cube);
     show.velocity += felt + held_back + stirring * (sway * (0.3 + lightness) + 0.5 * noise);
     let is_down = show.offset.y <= 0.01;
-    let pull = select(0.3, 1.0, is_down) * RETURN_RATE;
+    let pull = select(0.3, select(3.0, 1.0, is_free), is_down) * RETURN_RATE;
     let returned = (show.velocity - show.offset * (pull * pull * time)) / (1.0 + pull * time * (2.0 + pull * time));
-    show.velocity = math::limited(vec3f(returned.x, select(show.velocity.y, returned.y, !is_in_cube && is_free), returned.z), max(fastest, 2.0 * length(show.offset)));
+    let level = math::limited(returned * (1.0 - UP), max(fastest, RETURN_RATE * length(show.offset)));
+    show.velocity = level + UP * min(select(show.velocity.y, returned.y, !is_in_cube && is_free), fastest);
+    // One that has been lifted out of rubble comes up by degrees.
+    let floor = min(show.offset.y, 0.0) / (1.0 + RETURN_RATE * time);
     show.offset += show.velocity * time;
     show.spin += sway * (stirring * select(1.0, 2.0 + 10.0 * lightness, is_free) * min(0.15 / size, 2.0));
 
     let restitution = max(unpack4x8unorm(item.color).w, LEAST_RESTITUTION);
-    if show.offset.y < 0.0 {
-        let speed = max(-show.velocity.y - 2.0 * length(params.gravity) * time, 0.0) * restitution * (1.0 + 0.4 * noise.y);
-        show.offset.y *= select(0.0, 1.0 / (1.0 + RETURN_RATE * time), show.offset.y < -FASTEST_IN_CUBE * time);
+    if show.offset.y < floor {
+        let landing = max(-show.velocity.y - 2.0 * length(params.gravity) * time, 0.0);
+        let speed = min(landing * restitution * (1.0 + 0.4 * noise.y), fastest);
+        show.offset.y = floor;
         show.velocity = vec3f(show.velocity.x, 0.0, show.velocity.z) + speed * (UP + 0.5 * noise * (1.0 - UP));
         show.spin += noise * (speed * min(1.0 / size, 10.0));
     }

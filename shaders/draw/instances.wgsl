@@ -16,6 +16,7 @@ struct RiprapInstance {
     asleep: bool,
     is_fixed: bool,
     is_element: bool,
+    is_pile: bool,
 }
 
 // `blend` runs from the previous step's pose, at 0, to the current one, at 1.
@@ -33,6 +34,7 @@ fn riprap_instance(slot: u32, blend: f32) -> RiprapInstance {
         (flags & (bodies::BODY_SLEPT | bodies::BODY_AWAKE)) == bodies::BODY_SLEPT,
         (flags & (bodies::BODY_DYNAMIC | bodies::BODY_KINEMATIC)) == 0u,
         (collider.flags & colliders::COLLIDER_ELEMENT) != 0u,
+        colliders::has_trait(slot, colliders::TRAIT_PILE),
     );
 }
 

@@ -163,7 +163,7 @@ fn fly(slot: u32) {
             item.order = items::ORDER_SETTLE;
             break;
         } else if hit.normal.y >= STEEPEST {
-            seat(slot, hit.collider, lying(slot, item.place, point, hit.normal), hit.normal, max(closing, 0.0));
+            seat(slot, hit.collider, lying(slot, point, point, hit.normal), hit.normal, max(closing, 0.0));
             return;
         }
         velocity += hit.normal * max(closing, 0.0);

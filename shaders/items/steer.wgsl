@@ -124,7 +124,9 @@ fn check_support(slot: u32) {
     let hit = jolt + item.goal.x;
     item.goal.x = jolt;
     if params.gravity.y < 0.0 && hit > SPILL_SPEED {
-        items::let_go(slot, items::ITEM_FLYING, solved.linear + clear_of(slot, solved.centre, bodies::masses[body].reach));
+        // The body is about to stop, and what left it backwards at its speed would come down on it again.
+        let outward = clear_of(slot, solved.centre, bodies::masses[body].reach);
+        items::let_go(slot, items::ITEM_FLYING, outward + select(vec3f(), solved.linear, dot(outward.xz, solved.linear.xz) > 0.0));
     } else if params.gravity.y < 0.0 && math::rotate(pose.rotation, item.velocity).y < STEEPEST - 1e-3 {
         items::let_go(slot, items::ITEM_FLYING, velocity);
     }

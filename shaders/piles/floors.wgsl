@@ -20,12 +20,11 @@ fn find_floors(thread: Thread) {
 
 fn survey(order: u32, index: u32) {
     let slot = slump::slot_of(order, index);
-    var old = pile_cells[slot];
+    var cell = pile_cells[slot];
     if pile_orders[order].is_new != 0u {
-        old = PileCell();
+        cell = PileCell();
     }
     let base = pile_orders[order].corner + PILE_PITCH * vec3f(f32(index % PILE_SIDE), 0.0, f32(index / PILE_SIDE));
-    var cell = old;
     cell.flags = 0u;
     // Down to the floor, along x and z for walls, and up for what lies on it.
     for (var line = 0u; line < 4u; line++) {
@@ -44,6 +43,6 @@ fn survey(order: u32, index: u32) {
             cell.flags |= select(piles::CELL_FENCED_X << (line - 1u), piles::CELL_CAPPED, line == 3u);
         }
     }
-    cell.is_changed = pile_orders[order].is_new | u32(cell.floor != old.floor || cell.ground != old.ground || cell.flags != old.flags);
+    cell.news = piles::NEWS_OF_FLOOR;
     pile_cells[slot] = cell;
 }

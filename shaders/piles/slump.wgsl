@@ -40,7 +40,7 @@ fn pour_piles(thread: Thread) {
         let change = pile_orders[i / PILE_CELLS].changes[i % PILE_CELLS];
         cell.taken = min(u32(max(-change, 0)), cell.volume);
         cell.volume = cell.volume + u32(max(change, 0)) - cell.taken;
-        cell.is_changed |= u32(change > 0 || cell.taken != 0u);
+        cell.news |= select(0u, piles::NEWS_OF_VOLUME, change > 0 || cell.taken != 0u);
     }
 }
 
@@ -62,16 +62,18 @@ fn shed_piles(thread: Thread) {
                 drops += select(vec4f(), vec4f(drop), (vec4u(0u, 1u, 2u, 3u) == vec4u(way)) & vec4(is_open));
             }
         }
-        let excess = length(max(drops.xz, drops.yw)) - pile_orders[order].slope * PILE_PITCH;
+        // Along a ridge, the drops to its two sides cancel.
+        let steepest = max(drops.xz, drops.yw);
+        let net = drops.xz - drops.yw;
+        let excess = max(length(vec2f(steepest.x, net.y)), length(vec2f(net.x, steepest.y))) - pile_orders[order].slope * PILE_PITCH;
         let amount = min(SLUMP_SHARE * excess / DEPTH_PER_VOLUME, f32(cell.volume));
-        let weights = drops * drops;
         var sheds = vec4u();
         if excess > LEAST_EXCESS {
-            sheds = vec4u(0.999 * amount * weights / math::sum(weights));
+            sheds = vec4u(0.999 * amount * drops / math::sum(drops));
             // The last of it goes one way, so that no crumb is left by rounding.
-            let steepest = firstTrailingBit(dot(select(vec4u(), vec4u(1u, 2u, 4u, 8u), -drops == vec4f(math::least(-drops))), vec4u(1u)));
+            let way = firstTrailingBit(dot(select(vec4u(), vec4u(1u, 2u, 4u, 8u), -drops == vec4f(math::least(-drops))), vec4u(1u)));
             let rest = select(0u, cell.volume - dot(sheds, vec4u(1u)), amount == f32(cell.volume));
-            sheds += select(vec4u(), vec4u(rest), vec4u(0u, 1u, 2u, 3u) == vec4u(steepest));
+            sheds += select(vec4u(), vec4u(rest), vec4u(0u, 1u, 2u, 3u) == vec4u(way));
         }
         cell.sheds = sheds;
     }
@@ -95,10 +97,10 @@ fn gather_piles(thread: Thread) {
         }
         let lost = dot(cell.sheds, vec4u(1u));
         cell.volume = cell.volume + gained - lost;
-        if (cell.is_changed | gained | lost) != 0u {
-            let ground = vec3u(bitcast<u32>(cell.floor), cell.ground, 0u);
+        if (cell.news | gained | lost) != 0u {
+            let ground = vec3u(bitcast<u32>(cell.floor), cell.ground, cell.news);
             notices::post_words(notices::NOTICE_PILE, slot_of(order, index), cell.volume, cell.flags, ground, vec3u(cell.taken, exported));
         }
-        cell.is_changed = 0u;
+        cell.news = 0u;
     }
 }

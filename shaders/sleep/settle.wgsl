@@ -15,8 +15,9 @@ const RESTING_SPEED = 0.02;
 // long as sleep takes, it is still at up to this speed, in m/s.
 const TREMBLING_SPANS = 4;
 const TREMBLING_SPEED = 1.5;
-// Rubble rocks on splinters, and may stray by this share of its reach, up to this far, in m.
+// Rubble rocks on splinters, and may stray by this share of its reach, within these bounds, in m.
 const ROCKING_SHARE = 0.12;
+const LEAST_ROCKING = 0.04;
 const MOST_ROCKING = 0.15;
 
 fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32, is_falling: bool) -> i32 {
@@ -35,7 +36,7 @@ fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32, i
     let speed = length(motion.linear) + length(motion.angular) * reach;
     var own = min(motion.calm + 1, params.sleep_steps);
     var stayed = min(nodes[body].stayed + 1, TREMBLING_SPANS * params.sleep_steps);
-    let rocking = select(0.0, min(ROCKING_SHARE * reach, MOST_ROCKING), bodies::has(motion.flags, bodies::BODY_RUBBLE));
+    let rocking = select(0.0, clamp(ROCKING_SHARE * reach, LEAST_ROCKING, MOST_ROCKING), bodies::has(motion.flags, bodies::BODY_RUBBLE));
     if speed > TREMBLING_SPEED || length(strayed) + length(turned) * reach > max(min(STILL_STRAY, 0.25 * reach), rocking) {
         own = min(own, 0);
         strayed = vec3f();

@@ -51,7 +51,7 @@ const NOTICE_ITEM_STRUCK = 22u;
 const NOTICE_ITEM_MOVED = 23u;
 // Of an item and its collider, with its turn and speed: its position in the world, and in the collider's frame.
 const NOTICE_ITEM_SEATED = 24u;
-// Of a pile's cell, with its volume and flags: its floor and ground; then what was taken, and shed to other tiles along x and z.
+// Of a pile's cell, with its volume and flags: its floor, ground and news; then what was taken, and shed to other tiles along x and z.
 const NOTICE_PILE = 25u;
 
 struct Impact {

@@ -17,6 +17,10 @@ const CELL_CAPPED = 4u;
 const CELL_FENCED_X = 8u;
 const CELL_FENCED_Z = 16u;
 
+const NEWS_OF_VOLUME = 1u;
+// Its ground may go, and the slot be used again, so that only holds in the step in which it is found.
+const NEWS_OF_FLOOR = 2u;
+
 struct PileCell {
     // What leaves it in this step towards -x, +x, -z and +z.
     sheds: vec4u,
@@ -25,9 +29,9 @@ struct PileCell {
     ground: u32,
     flags: u32,
     volume: u32,
-    // What the host has had taken from it in this step, and whether anything else is new to the host.
+    // What the host has had taken from it in this step, and what else is new to the host.
     taken: u32,
-    is_changed: u32,
+    news: u32,
 }
 
 // A tile that this step works on.

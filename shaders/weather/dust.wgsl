@@ -95,6 +95,7 @@ fn drifted(slot: u32, old: Mote) -> Mote {
             if lies && hit.collider == 0u && wind::overcomes_grip(mote.drag * dot(gust, gust) * math::share_of(math::hash(luck))) {
                 mote.velocity = wind::lift_off(gust, luck);
                 mote.clearance = 1e-3;
+                mote.position.y += mote.clearance;
             }
         }
     }

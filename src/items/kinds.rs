@@ -47,7 +47,9 @@ impl Kinds {
     pub fn add(&mut self, kinds: &BTreeMap<Arc<str>, ItemKind>) -> Result<()> {
         for (name, kind) in kinds {
             let is_known = |(field, named): (&str, Option<&Arc<str>>)| {
-                named.filter(|named| !kinds.contains_key(*named)).map_or(Ok(()), |named| self.get(field, named).map(drop))
+                named
+                    .filter(|named| !kinds.contains_key(*named))
+                    .map_or(Ok(()), |named| self.get(field, named).map(drop))
             };
             let names = [("broken", Some(&kind.broken)), ("burnt", kind.burnt.as_ref())];
             kind.check().and(names.into_iter().try_for_each(is_known)).within(name)?;

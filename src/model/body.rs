@@ -139,7 +139,8 @@ impl BodyDef {
             report_sleep: true,
             parts: None,
             immune: false,
- debris: false, bounce: None,
+            debris: false,
+            bounce: None,
         }
     }
 

@@ -82,7 +82,15 @@ impl Fracture {
 impl PartDef {
     /// A shape at `position`, unrotated, made of the object's material.
     pub fn new(shape: Shape, position: impl Into<Vec3>) -> Self {
-        Self { shape, position: position.into(), rotation: Quat::IDENTITY, material: None, parts: None, immune: false, keep: false }
+        Self {
+            shape,
+            position: position.into(),
+            rotation: Quat::IDENTITY,
+            material: None,
+            parts: None,
+            immune: false,
+            keep: false,
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

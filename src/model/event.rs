@@ -40,7 +40,7 @@ pub enum EventKind {
         position: Vec3,
         /// From the first body to the second.
         normal: Vec3,
-        /// The names of the two materials; none for an inline one.
+        /// The names of the two materials; none for an inline one, and `pile` for a pile.
         materials: [Option<Arc<str>>; 2],
     },
     /// The step had more impacts than its budget.

@@ -44,7 +44,9 @@ impl Cleanup {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        self.lifetimes().into_iter().try_for_each(|(_, name, time)| check::between(name, time.unwrap_or(0.0), 0.0..=1e9))
+        self.lifetimes()
+            .into_iter()
+            .try_for_each(|(_, name, time)| check::between(name, time.unwrap_or(0.0), 0.0..=1e9))
     }
 }
 

@@ -6,7 +6,11 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{check, error::{Result, Within}, litter::Cleanup};
+use super::{
+    check,
+    error::{Result, Within},
+    litter::Cleanup,
+};
 
 pub const WAVE_BUDGETS: RangeInclusive<u32> = 1000..=1 << 28;
 
@@ -77,7 +81,14 @@ impl Default for Settings {
             impact_budget: 128,
             statics_budget: 100,
             wave_budget: 1_000_000,
- tile: 1.0, cube_timeout: 10.0, show_budget: 200_000, piles: true, pile_delay: 2.0, cleanup: Cleanup::default(), dust_budget: 8192, bounce_budget: None,
+            tile: 1.0,
+            cube_timeout: 10.0,
+            show_budget: 200_000,
+            piles: true,
+            pile_delay: 2.0,
+            cleanup: Cleanup::default(),
+            dust_budget: 8192,
+            bounce_budget: None,
         }
     }
 }

@@ -53,7 +53,11 @@ pub fn with_headroom(needed: Layout, current: Layout) -> Layout {
         geometry_rows: exact(needed.geometry_rows, current.geometry_rows),
         items: exact(needed.items, current.items),
         edits: exact(needed.edits, current.edits),
-        pile_tiles: if needed.pile_tiles > current.pile_tiles { needed.pile_tiles + 4 + needed.pile_tiles / 4 } else { 0 },
+        pile_tiles: if needed.pile_tiles > current.pile_tiles {
+            needed.pile_tiles + 4 + needed.pile_tiles / 4
+        } else {
+            0
+        },
         queries: exact(needed.queries, current.queries),
         answers: exact(needed.answers, current.answers),
         ..needed

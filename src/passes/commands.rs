@@ -8,7 +8,13 @@ use crate::gpu::{
 pub fn apply(frame: &mut Frame, params: &Params, rounds: impl Iterator<Item = u32>) {
     frame.stage("commands");
     rounds.for_each(|round| frame.run_with(Kernel::CommandBodies, params.body_commands, round));
-    let kinds = [(Kernel::CommandColliders, params.collider_commands), (Kernel::CommandJoints, params.joint_commands), (Kernel::CommandItems, params.item_commands), (Kernel::CommandBouncers, params.bouncer_commands), (Kernel::EditGeometry, params.edit_count)];
+    let kinds = [
+        (Kernel::CommandColliders, params.collider_commands),
+        (Kernel::CommandJoints, params.joint_commands),
+        (Kernel::CommandItems, params.item_commands),
+        (Kernel::CommandBouncers, params.bouncer_commands),
+        (Kernel::EditGeometry, params.edit_count),
+    ];
     kinds.into_iter().filter(|&(_, count)| count > 0).for_each(|(kernel, count)| frame.run(kernel, count));
 }
 

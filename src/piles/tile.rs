@@ -19,7 +19,7 @@ pub const CELLS: usize = wgsl::PILE_CELLS as usize;
 /// In m.
 pub const WIDTH: f32 = SIDE as f32 * PILE_PITCH;
 /// A piece is spread until it is no deeper than this, and over no floor that is higher than its own by this, in m.
-const SPREAD_DEPTH: f32 = 0.1;
+const SPREAD_DEPTH: f32 = 0.25;
 const HIGHEST_STEP: f32 = 0.3;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -144,27 +144,44 @@ impl Tile {
     pub fn changes(&mut self, taken: &[u32]) -> [i32; CELLS] {
         let taken = |index: usize| taken.get(index).map_or(0, |&volume| volume.min(i32::MAX as u32) as i32);
         let mut changes: [i32; CELLS] = std::array::from_fn(|index| -taken(index));
-        let mut free = Vec::from_iter((0..self.cells.len()).filter(|&index| taken(index) == 0));
         let has_floors = self.cells.iter().any(Cell::has_floor);
-        if free.iter().all(|&index| has_floors && !self.cells[index].has_floor()) {
-            return changes;
-        }
-        for Deposit { offset, volume } in std::mem::take(&mut self.deposits) {
-            let unfitness = |index: usize| {
-                let cell = &self.cells[index];
-                let faults = [cell.has(wgsl::CELL_CAPPED), cell.floor > offset.y + HIGHEST_STEP, !cell.has_floor()];
-                (0..).zip(faults).map(|(rank, is_so)| u8::from(is_so) << rank).sum::<u8>()
-            };
-            let wanted = ((volume as f32 * DEPTH_PER_VOLUME / SPREAD_DEPTH) as usize).min(free.len() - 1);
-            free.select_nth_unstable_by_key(wanted, |&index| {
-                (unfitness(index), offset_of(index).distance_squared(offset.with_y(0.0)).to_bits(), index)
-            });
-            free[..=wanted].sort_unstable_by_key(|&index| (unfitness(index), index));
-            let count = free[..=wanted].partition_point(|&index| unfitness(index) == unfitness(free[0])) as u64;
-            for (rank, &index) in (0..count).zip(&free) {
-                changes[index] += ((volume + rank) / count) as i32;
+        let is_free = |index: usize, cell: &Cell| taken(index) == 0 && (cell.has_floor() || !has_floors);
+        let free = (0..)
+            .zip(&self.cells)
+            .filter(|(index, cell)| is_free(*index, cell))
+            .fold(0, |all, (index, _)| all | 1 << index);
+        for deposit in self.deposits.split_off(if free == 0 { self.deposits.len() } else { 0 }) {
+            let cells = self.spread(deposit, free);
+            for (rank, &index) in (0..).zip(&cells) {
+                changes[index] += ((deposit.volume + rank) / cells.len() as u64) as i32;
             }
         }
         changes
+    }
+
+    /// The cells that a deposit covers: the fittest near it, and as many as it needs of those that that leads to.
+    /// `free` has a bit for each cell that it may cover.
+    fn spread(&self, Deposit { offset, volume }: Deposit, mut free: u64) -> Vec<usize> {
+        let faults = |index: usize| {
+            (self.cells[index].floor > offset.y + HIGHEST_STEP, self.cells[index].has(wgsl::CELL_CAPPED))
+        };
+        let rank =
+            |&index: &usize| (faults(index), offset_of(index).distance_squared(offset.with_y(0.0)).to_bits(), index);
+        let mut frontier = Vec::from_iter((0..CELLS).filter(|index| free >> index & 1 != 0).min_by_key(rank));
+        let (wanted, mut covered) = (1 + (volume as f32 * DEPTH_PER_VOLUME / SPREAD_DEPTH) as usize, Vec::new());
+        while let Some(index) = frontier.iter().copied().min_by_key(rank).filter(|_| covered.len() < wanted) {
+            frontier.retain(|&other| other != index);
+            covered.push(index);
+            free &= !(1 << index);
+            for (step, fence) in [(1, wgsl::CELL_FENCED_X), (SIDE, wgsl::CELL_FENCED_Z)] {
+                let place = index / step % SIDE;
+                let beside = [(place > 0).then(|| index - step), (place + 1 < SIDE).then_some(index + step)];
+                let is_open = |&next: &usize| {
+                    free >> next & 1 != 0 && faults(next) == faults(index) && !self.cells[next.min(index)].has(fence)
+                };
+                frontier.extend(beside.into_iter().flatten().filter(is_open));
+            }
+        }
+        covered
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::{Generator, Pattern, Scene, towns};
+use super::{Generator, Pattern, Scene, heaps, towns};
 use crate::{
     model::{
         blast::BlastDef,
@@ -66,6 +66,15 @@ impl Benchmark {
             .doing(keep_blasting),
         Self::new("blast", "the rubble scene under a blast, with the suggested budget", [120, 120], rubble)
             .doing(blast_rubble),
+        Self::new(
+            "items",
+            "that many items fall 4 m in cubes, and come to rest",
+            [heaps::SHELVED_STEPS, 120],
+            heaps::items,
+        ),
+        Self::new("loose_items", "the same things as bodies", [heaps::SHELVED_STEPS, 120], heaps::items_as_bodies),
+        Self::new("pour", "250 pieces a step poured onto piles, beside that many sleepers", [80, 120], stacks)
+            .doing(heaps::pour),
     ];
 
     const fn new(

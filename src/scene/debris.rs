@@ -88,13 +88,22 @@ pub struct Rebound {
 impl ItemGenerator {
     pub(super) fn of_bodies(&self) -> Generator {
         let ItemDef { id, position, rotation, .. } = self.item;
-        Generator { body: BodyDef { position, rotation, ..BodyDef::new(id, self.item.shape.clone()) }, pattern: self.pattern }
+        Generator {
+            body: BodyDef { position, rotation, ..BodyDef::new(id, self.item.shape.clone()) },
+            pattern: self.pattern,
+        }
     }
 
     /// The items, made one by one.
     pub fn items(&self) -> Result<Vec<ItemDef>> {
         self.item.check().within("item")?;
-        let copy = |BodyDef { id, shape, position, rotation, .. }| ItemDef { id, shape, position, rotation, ..self.item.clone() };
+        let copy = |BodyDef { id, shape, position, rotation, .. }| ItemDef {
+            id,
+            shape,
+            position,
+            rotation,
+            ..self.item.clone()
+        };
         Ok(self.of_bodies().bodies()?.map(copy).collect())
     }
 }

@@ -13,12 +13,12 @@ use crate::model::{
     error::{Error, Result, Within},
     heightfield::TerrainEdit,
     item::{ItemDef, Shove},
-    litter::{Appetite, Area},
-    weather::{DustDef, Quake, Wind},
     joint::{JointDef, Motor},
+    litter::{Appetite, Area},
     query::Query,
     shape::ColliderDef,
     structure::StructureDef,
+    weather::{DustDef, Quake, Wind},
 };
 
 /// One action of a timeline. Exactly one of the fields after `step` is given.

@@ -7,6 +7,7 @@ mod catalogue;
 mod debris;
 mod entry;
 mod generator;
+mod heaps;
 mod masonry;
 mod model_file;
 mod timeline;
@@ -38,12 +39,12 @@ use crate::{
         check,
         error::{Error, Result, Within},
         item::{ItemDef, ItemKind},
-        weather::Wind,
         joint::JointDef,
         material::Material,
         settings::Settings,
         shape::{self, Shape},
         structure::StructureDef,
+        weather::Wind,
     },
     world::World,
 };
@@ -123,7 +124,11 @@ impl Default for Scene {
             characters: Vec::new(),
             joints: Vec::new(),
             gauges: Vec::new(),
-item_kinds: BTreeMap::new(), items: Vec::new(), item_generators: Vec::new(), wind: Wind::default(),            timeline: Vec::new(),
+            item_kinds: BTreeMap::new(),
+            items: Vec::new(),
+            item_generators: Vec::new(),
+            wind: Wind::default(),
+            timeline: Vec::new(),
         }
     }
 }
@@ -244,7 +249,9 @@ impl Scene {
         let (mut all, mut ends) = (self.items.clone(), vec![self.items.len()]);
         for (index, generator) in self.item_generators.iter().enumerate() {
             let count = generator.of_bodies().most_bodies().within(format_args!("item_generators[{index}]"))?;
-            world.expect_items(count.saturating_add(all.len() as u64)).within(format_args!("item_generators[{index}]"))?;
+            world
+                .expect_items(count.saturating_add(all.len() as u64))
+                .within(format_args!("item_generators[{index}]"))?;
             all.extend(generator.items().within(format_args!("item_generators[{index}]"))?);
             ends.push(all.len());
         }

@@ -90,8 +90,8 @@ fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventK
         Entry { stress: Some(Strain { id, force }), .. } => world.stress_element(*id, *force)?,
         Entry { door: Some(Door { id, open }), .. } => world.set_door(*id, *open)?,
         Entry { damage: Some(Blow { id, energy }), .. } if world.item(*id).is_some() => {
- world.damage_item(*id, energy.unwrap_or(f32::INFINITY))?;
-}
+            world.damage_item(*id, energy.unwrap_or(f32::INFINITY))?;
+        }
         Entry { damage: Some(Blow { id, energy: Some(energy) }), .. } => world.damage(*id, *energy)?,
         Entry { damage: Some(Blow { id, energy: None }), .. } => world.destroy(*id)?,
         Entry { spawn: Some(def), .. } => _ = world.spawn(def.clone())?,

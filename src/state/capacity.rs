@@ -85,7 +85,9 @@ impl Layout {
             impacts: self.impacts.max(other.impacts),
             grids: self.grids.max(other.grids),
             gauges: self.gauges.max(other.gauges),
- items: self.items.max(other.items), pile_tiles: self.pile_tiles.max(other.pile_tiles), dust: self.dust.max(other.dust),
+            items: self.items.max(other.items),
+            pile_tiles: self.pile_tiles.max(other.pile_tiles),
+            dust: self.dust.max(other.dust),
         }
     }
 

@@ -5,7 +5,10 @@ use std::{collections::hash_map::Entry, sync::Arc};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{geometry::Geometry, registry::{Duty, Registry}};
+use super::{
+    geometry::Geometry,
+    registry::{Duty, Registry},
+};
 use crate::{
     assembly::damage::Condition,
     geometry::{self, concave},
@@ -274,11 +277,14 @@ impl Registry {
         let (record, body) = (&self.colliders[slot], &self.bodies[self.colliders[slot].body]);
         let rolls_away = body.motion == Motion::Dynamic && record.form.kind(&self.geometry) == wgsl::SHAPE_ROUND;
         let own = match body.duty {
-            Duty::Cube { is_divisible } => wgsl::TRAIT_CUBE | wgsl::TRAIT_NO_SEAT | flag(is_divisible, wgsl::TRAIT_DIVISIBLE),
+            Duty::Cube { is_divisible } => {
+                wgsl::TRAIT_CUBE | wgsl::TRAIT_NO_SEAT | flag(is_divisible, wgsl::TRAIT_DIVISIBLE)
+            }
             Duty::Pile(_) => wgsl::TRAIT_PILE,
             Duty::Plain => flag(rolls_away || self.is_small_debris(slot), wgsl::TRAIT_NO_SEAT),
         };
-        own | flag(self.condition(record).is_debris, wgsl::TRAIT_DEBRIS) | flag(record.material.absorbs_bounces, wgsl::TRAIT_ABSORBS)
+        own | flag(self.condition(record).is_debris, wgsl::TRAIT_DEBRIS)
+            | flag(record.material.absorbs_bounces, wgsl::TRAIT_ABSORBS)
     }
 
     fn note_features(&mut self, record: &ColliderRecord) {

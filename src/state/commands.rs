@@ -8,7 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::{capacity::Layout, joint::JointRecord, registry::BodyRecord};
 use crate::{
-    gpu::shaders::{self as wgsl, BodyCommand, Collider, ColliderCommand, GeometryEdit, Item, ItemCommand, JointCommand, JointTuning, Mass, Throw},
+    gpu::shaders::{
+        self as wgsl, BodyCommand, Collider, ColliderCommand, GeometryEdit, Item, ItemCommand, JointCommand,
+        JointTuning, Mass, Throw,
+    },
     model::body::Motion,
 };
 
@@ -61,8 +64,13 @@ impl Commands {
     }
 
     pub fn needs(&self) -> Layout {
-        let lengths = [self.bodies.len(), self.colliders.len(), self.joints.len(), self.items.len(), self.bouncers.len()];
-        Layout { commands: lengths.map(|length| (length as u32).next_power_of_two()), edits: self.edits.len() as u32, ..Layout::default() }
+        let lengths =
+            [self.bodies.len(), self.colliders.len(), self.joints.len(), self.items.len(), self.bouncers.len()];
+        Layout {
+            commands: lengths.map(|length| (length as u32).next_power_of_two()),
+            edits: self.edits.len() as u32,
+            ..Layout::default()
+        }
     }
 
     /// Empties the queue into batches that are sorted by slot, as the kernels expect.

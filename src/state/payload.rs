@@ -66,6 +66,7 @@ impl Registry {
         let Some(payload) = self.payloads.all.get(&collider) else { return Distribution::EMPTY };
         let record = &self.colliders[collider];
         let centre = payload.centre() + record.form.outline(&self.geometry).0.as_dvec3();
-        Distribution { mass: payload.mass.max(0.0), centre, spread: DMat3::ZERO }.placed(record.position, record.rotation)
+        Distribution { mass: payload.mass.max(0.0), centre, spread: DMat3::ZERO }
+            .placed(record.position, record.rotation)
     }
 }

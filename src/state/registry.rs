@@ -97,7 +97,9 @@ impl Features {
             damage: self.damage || other.damage,
             structures: self.structures || other.structures,
             blasts: self.blasts || other.blasts,
- bouncers: self.bouncers || other.bouncers, debris: self.debris || other.debris, weather: self.weather || other.weather,
+            bouncers: self.bouncers || other.bouncers,
+            debris: self.debris || other.debris,
+            weather: self.weather || other.weather,
         }
     }
 }
@@ -180,7 +182,8 @@ impl BodyRecord {
             recoiled_until: 0,
             condition: Condition::default(),
             chunk: None,
- duty: Duty::Plain, bounce: None,
+            duty: Duty::Plain,
+            bounce: None,
         }
     }
 }

@@ -41,7 +41,8 @@ impl Storage {
             return Ok(());
         }
         let Capacity { bodies, colliders, pairs, contacts, joints } = layout.capacity;
-        let slots = bodies.max(colliders).max(pairs).max(contacts).max(joints).max(layout.items).max(layout.pile_cells());
+        let slots =
+            bodies.max(colliders).max(pairs).max(contacts).max(joints).max(layout.items).max(layout.pile_cells());
         if slots > MOST_SLOTS {
             return Err(Error::invalid(
                 what(),
@@ -82,7 +83,7 @@ impl Storage {
             let from = self.buffers.replace(column, new.length_of(column));
             let to = self.buffers.get(column);
             match column {
-                Column::Constraints | Column::Queries | Column::Answers | Column::Specks => {}
+                Column::Constraints | Column::Queries | Column::Answers => {}
                 Column::Work => {
                     encoder.copy_buffer_to_buffer(&from, 0, to, 0, column.info().header);
                     let buckets = Some(wgsl::BUCKETS).filter(|_| new.buckets() == old.buckets());

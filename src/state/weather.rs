@@ -55,7 +55,7 @@ impl Dust {
             let (first, count) = (self.next, def.count.min(left));
             left -= count;
             self.next = (first + count).checked_rem(self.slots)?;
-            self.until = self.until.max(step + (def.lifetime * hz).ceil() as u64);
+            self.until = self.until.max(step + 1 + (def.lifetime * hz).ceil() as u64);
             Some(Puff {
                 position: def.position.into(),
                 body,

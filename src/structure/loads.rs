@@ -129,7 +129,8 @@ impl Graph {
             if let Some(mut burden) = element.burden.take() {
                 let peak = std::mem::take(&mut burden.peak);
                 fallen += if peak == Wrench::ZERO { 0.0 } else { element.measure(peak - burden.now()) };
-                element.burden = Some(burden).filter(|burden| burden.sources.x != 0 || burden.applied != Vec3::ZERO || burden.carried.0 != 0.0);
+                element.burden = Some(burden)
+                    .filter(|burden| burden.sources.x != 0 || burden.applied != Vec3::ZERO || burden.carried.0 != 0.0);
             }
         }
         fallen
@@ -149,7 +150,8 @@ impl Graph {
                 false => Wrench::of_force((self.structures[element.structure].rotation.inverse() * force).as_dvec3()),
             };
             let resting = own_axes(gravity * burden.carried.0).at_arm(burden.carried.1.as_dvec3());
-            let load = (touching + resting).at_arm((element.solid.centre - element.node.centre).as_dvec3()) + own_axes(burden.applied);
+            let load = (touching + resting).at_arm((element.solid.centre - element.node.centre).as_dvec3())
+                + own_axes(burden.applied);
             (load != Wrench::ZERO).then_some(Load { node: place, wrench: load, is_seat })
         };
         (0..).zip(&island.members).filter_map(load).collect()

@@ -62,7 +62,8 @@ pub struct LoadChange {
 impl Aftermath {
     pub fn is_empty(&self) -> bool {
         let Self { left_world, broken_joints, damage, torn, loads, waves, .. } = self;
-        left_world.len() + broken_joints.len() + damage.len() + torn.len() + loads.len() + waves.len() == 0 && self.news.is_empty()
+        left_world.len() + broken_joints.len() + damage.len() + torn.len() + loads.len() + waves.len() == 0
+            && self.news.is_empty()
     }
 }
 

@@ -176,7 +176,13 @@ impl Flight {
             self.forecast.note_step(counters, self.jobs.iter().map(|submitted| submitted.commanded).sum());
             self.make_room(capacity::demand(&counters));
             cost.report_time = started.elapsed();
-            Outcome::Stepped(Box::new(Stepped { step: job.step, settings: job.settings, origin: job.origin, reports, cost }))
+            Outcome::Stepped(Box::new(Stepped {
+                step: job.step,
+                settings: job.settings,
+                origin: job.origin,
+                reports,
+                cost,
+            }))
         } else {
             Outcome::Answered(readback.first(ITEMS, length(wgsl::ANSWERS))?)
         };

@@ -6,11 +6,14 @@ use crate::{
     gpu::{
         frame::Frame,
         readback::{Readback, Source},
-        shaders::{self as wgsl, Answer, Column, BouncerCommand, Counters, Params},
+        shaders::{self as wgsl, Answer, BouncerCommand, Column, Counters, Params},
     },
     model::{error::Error, settings::Settings},
     passes::{commands, items, query, reports::Reports, shockwave},
-    state::{air::Orders, capacity::Layout, commands::Commands, errands::Errands, forecast::Forecast, params, storage::Storage},
+    state::{
+        air::Orders, capacity::Layout, commands::Commands, errands::Errands, forecast::Forecast, params,
+        storage::Storage,
+    },
     step::{self, Plan},
 };
 

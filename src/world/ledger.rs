@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     gpu::shaders::{self as wgsl, Impact},
+    items::{Items, litter::LitterIndex},
     model::{
         blast::Pulse,
         event::{Event, EventKind},
@@ -22,7 +23,6 @@ use crate::{
         settings::Settings,
     },
     passes::reports::{LongNotice, Notice},
-    items::{Items, litter::LitterIndex},
     piles::Piles,
     state::{air::Air, joint::Role, registry::Registry, weather::Weather},
     structure::Graph,
@@ -91,7 +91,8 @@ impl Ledger {
     pub fn absorb(&mut self, stepped: &Stepped) {
         let reports = &stepped.reports;
         let news = News { step: stepped.step, origin: stepped.origin, ..News::default() };
-        let mut aftermath = Aftermath { due: stepped.step + stepped.settings.lag_steps(), news, ..Aftermath::default() };
+        let mut aftermath =
+            Aftermath { due: stepped.step + stepped.settings.lag_steps(), news, ..Aftermath::default() };
         let mut kinds: Vec<EventKind> = reports.impacts.iter().map(|impact| self.impact_event(impact)).collect();
         kinds.extend((reports.thinned() > 0).then(|| EventKind::ImpactsThinned { count: reports.thinned() }));
         kinds.extend(reports.notices.iter().filter_map(|&notice| self.take_notice(notice, &mut aftermath)));

@@ -145,7 +145,8 @@ impl World {
             records.iter_mut().for_each(|record| record.material.density *= scale as f32);
             let id = self.ledger.registry.make_id();
             let BodyRecord { gravity_scale, can_sleep, report_sleep, .. } = old;
-            let condition = Condition::new(&part.parts, part.immune, !(part.keep || part.immune) && part.parts.is_none());
+            let condition =
+                Condition::new(&part.parts, part.immune, !(part.keep || part.immune) && part.parts.is_none());
             let record = BodyRecord {
                 gravity_scale,
                 can_sleep,

@@ -145,7 +145,11 @@ impl World {
                 ..body
             })
         };
-        record.colliders.iter().map_while(of_element).chain((record.chunk.is_none() && record.duty.is_plain()).then_some(body))
+        record
+            .colliders
+            .iter()
+            .map_while(of_element)
+            .chain((record.chunk.is_none() && record.duty.is_plain()).then_some(body))
     }
 
     /// Reads ranges of elements. Nothing may be in flight.

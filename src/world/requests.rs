@@ -97,7 +97,12 @@ impl World {
     }
 
     /// Returns the shapes that the queries hold shares in. With `has_overlaps`, each can have many answers.
-    pub(super) fn submit_queries(&mut self, queries: &[Query], task: fn(Vec<wgsl::Query>) -> Task, has_overlaps: bool) -> Result<Vec<Form>> {
+    pub(super) fn submit_queries(
+        &mut self,
+        queries: &[Query],
+        task: fn(Vec<wgsl::Query>) -> Task,
+        has_overlaps: bool,
+    ) -> Result<Vec<Form>> {
         let count = u32::try_from(queries.len()).unwrap_or(u32::MAX);
         let with_window = |answers| Layout { queries: count, answers, ..Layout::default() };
         let expected = count.max(self.flight.forecast.overlaps);

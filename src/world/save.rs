@@ -158,7 +158,10 @@ impl Snapshot {
             ledger: &self.ledger,
             bodies: with_flags(wgsl::BODY_ALIVE, wgsl::BODY_ALIVE).map(body).collect(),
             joints: (0..).zip(self.column(Column::Joints)?).filter_map(joint).collect(),
-            removing: removing.map(|(slot, _)| slot).filter(|&slot| self.ledger.registry.bodies[slot].duty.is_plain()).collect(),
+            removing: removing
+                .map(|(slot, _)| slot)
+                .filter(|&slot| self.ledger.registry.bodies[slot].duty.is_plain())
+                .collect(),
             debris: self.saved_debris(&poses, &motions)?,
         })
     }

@@ -135,7 +135,13 @@ impl World {
         let after_waves = matches!(task, Task::Step) && air.has_pushed(step);
         let waves = (after_waves || matches!(task, Task::Expose(_))).then(|| air.orders(step, &settings));
         let (substeps, after_commands) = (settings.substep_count(), self.after_commands);
-        let plan = Plan { substeps, after_commands, features: needs.features, after_waves, after_kicks: after_waves || errands.after_kicks };
+        let plan = Plan {
+            substeps,
+            after_commands,
+            features: needs.features,
+            after_waves,
+            after_kicks: after_waves || errands.after_kicks,
+        };
         self.after_commands = !matches!(task, Task::Step);
         self.is_disturbed = self.after_commands && (self.is_disturbed || !commands.is_empty());
         let (errands, origin) = (Box::new(errands), self.ledger.origin);

@@ -35,7 +35,12 @@ impl World {
     }
 
     /// Queues an edit, and any new floor. Returns the box in the collider's frame in which bodies are still to be stirred.
-    pub(super) fn write_terrain(&mut self, slot: u32, edit: &TerrainEdit, floor: Option<f32>) -> Result<Option<(Vec3, Vec3)>> {
+    pub(super) fn write_terrain(
+        &mut self,
+        slot: u32,
+        edit: &TerrainEdit,
+        floor: Option<f32>,
+    ) -> Result<Option<(Vec3, Vec3)>> {
         let not_terrain = || Error::invalid("collider", "must be a heightfield");
         let key = self.ledger.registry.colliders[slot].geometry_key().ok_or_else(not_terrain)?;
         let most_rows =
@@ -43,7 +48,8 @@ impl World {
         let needs = Layout { edits: most_rows as u32, ..Layout::default() };
         let cooked = self.ledger.registry.geometry.cooked(key).clone();
         let offsets = || edit.heights.iter().flatten().map(|height| height - cooked.outline.centre.y);
-        let outgrows = floor.is_some() || offsets().any(|offset| (heightfield::THICKNESS - offset).max(offset) > cooked.outline.half.y);
+        let outgrows = floor.is_some()
+            || offsets().any(|offset| (heightfield::THICKNESS - offset).max(offset) > cooked.outline.half.y);
         let geometry_rows = self.needs(0, 0, 0).geometry_rows + u32::from(outgrows) * cooked.rows.len() as u32;
         self.check_room(Layout { geometry_rows, ..needs }, || "the edit".to_owned())?;
         let store = &mut self.ledger.registry.geometry;

@@ -120,7 +120,8 @@ fn one_call_gives_settled_ruins_with_a_crater() {
     let ruins = world.ruin_blocking(BlastDef::of_radius([1.0, 1.0, 0.0], 150.0), 2000).unwrap();
     let mut restored = World::restore(&GPU, &ruins.to_bytes().unwrap()).unwrap();
     assert!(world.is_at_rest());
-    assert!(restored.find(3).is_none() && restored.body_count() > 4, "{}", restored.body_count());
+    assert!(restored.find(3).is_none() && restored.body_count() == 2, "{}", restored.body_count());
+    assert_near(restored.piled()[0].milligrams as f32 / 1e6, 600.0 * 0.216, 0.01);
     assert!(restored.run(1).bodies_blocking().unwrap().iter().all(|body| body.asleep || body.id < 3));
     let heights = restored.query_blocking(&[1.0, 4.5].map(|x| Query::ray([x, 9.0, 0.0], Vec3::NEG_Y))).unwrap();
     assert_near(heights[0][0].position.y, 1.0 - 0.35 * 3.0, 1e-3);
@@ -129,7 +130,7 @@ fn one_call_gives_settled_ruins_with_a_crater() {
 
 #[test]
 fn rubble_that_rocks_on_shards_comes_to_rest() {
-    let mut world = town(&[17.0, 19.0, 21.0], Settings::default());
+    let mut world = town(&[17.0, 19.0, 21.0], Settings { piles: false, ..Settings::default() });
     world.detonate(BlastDef::of_radius(Vec3::ZERO, 40.0)).unwrap();
     assert!(world.settle_blocking(1500).unwrap() && world.body_count() > 300, "{}", world.body_count());
 }

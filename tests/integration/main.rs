@@ -1,6 +1,7 @@
 //! Every test of the public API and the program, in one binary, so that pipelines compile once.
 
 mod bad_input;
+mod bounces;
 mod breaking;
 mod building;
 mod characters;
@@ -10,17 +11,21 @@ mod collapse;
 mod command_line;
 mod commands;
 mod contacts;
+mod cubes;
 mod drawing;
 mod events;
 mod fast_bodies;
 mod fixture;
 mod flight;
+mod items;
 mod joints;
 mod models;
 mod narrow_phase;
 mod oracle;
+mod piles;
 mod queries;
 mod random_calls;
+mod random_debris;
 mod repeatability;
 mod rooms;
 mod ruins;
@@ -32,5 +37,7 @@ mod sleep;
 mod statics;
 mod stepping;
 mod terrain;
+mod things;
 mod voxels;
+mod weather;
 mod works;

@@ -48,7 +48,7 @@ fn every_built_in_scene_and_benchmark_runs() {
     for scene in built_in.chain(with_bodies.map(|benchmark| benchmark.scene(100))) {
         let mut world = scene.build(&GPU).unwrap();
         let count = world.body_count() + world.element_count() - world.structures().count();
-        assert!(count > 10);
+        assert!(count + world.item_count() + scene.timeline.len() > 10);
         assert_eq!(world.run(2).bodies_blocking().unwrap().len(), count);
     }
     assert_eq!(std::fs::read_dir("assets/scenes").unwrap().count(), Scene::built_in_names().count());

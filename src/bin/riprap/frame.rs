@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use riprap::{BodyState, BondState, CubeInfo, ItemState, Piled, glam::Vec3, JointState, Light, Result, Storey, Tile, TileKind, World};
+use riprap::{
+    BodyState, BondState, CubeInfo, ItemState, JointState, Light, Piled, Result, Storey, Tile, TileKind, World,
+    glam::Vec3,
+};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -92,7 +95,9 @@ impl Frame {
             joints: world.joints_blocking()?,
             bonds: if is_surveyed { bonds_in_world(world)? } else { Vec::new() },
             storeys: if is_surveyed { storey_maps(world)? } else { Vec::new() },
- items: if is_written { world.items_blocking()? } else { Vec::new() }, cubes: cubes(world)?, piled: world.piled(),
+            items: if is_written { world.items_blocking()? } else { Vec::new() },
+            cubes: cubes(world)?,
+            piled: world.piled(),
         })
     }
 }

@@ -51,10 +51,19 @@ impl World {
         self.check_item(&def, None)?;
         self.expect_items(1)?;
 
-        if is_element { self.demolish(&[object]) } else { self.take_away(body) }
+        if is_element {
+            self.demolish(&[object])
+        } else {
+            self.take_away(body)
+        }
         let slot = self.insert_item(&def, mass);
         self.ledger.items.records[slot].condition = condition;
-        self.show_item(slot, (wgsl::ITEM_WAITING, body), self.middle_of(slot, def.position, def.rotation), wgsl::ORDER_PLACE);
+        self.show_item(
+            slot,
+            (wgsl::ITEM_WAITING, body),
+            self.middle_of(slot, def.position, def.rotation),
+            wgsl::ORDER_PLACE,
+        );
         Ok(())
     }
 
@@ -63,8 +72,10 @@ impl World {
     pub fn item_to_body(&mut self, id: u64) -> Result<BodyHandle> {
         let slot = self.item_slot(id)?;
         let item = self.ledger.items.records[slot].clone();
-        let inherited = Inherited { material: &item.material, layers: Layers::default(), sensor: false, report_touch: false };
-        let mut colliders = self.new_colliders(1, |registry, records| registry.flatten(&item.shape, inherited, records))?;
+        let inherited =
+            Inherited { material: &item.material, layers: Layers::default(), sensor: false, report_touch: false };
+        let mut colliders =
+            self.new_colliders(1, |registry, records| registry.flatten(&item.shape, inherited, records))?;
         let scale = item.mass / self.ledger.registry.distribution_of(colliders.iter()).0.mass;
         colliders.iter_mut().for_each(|record| record.material.density *= scale as f32);
 

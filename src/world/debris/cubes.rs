@@ -46,7 +46,9 @@ impl World {
     pub fn divide_cube(&mut self, id: u64) -> Result<[u64; 2]> {
         let body = self.find(id).map(BodyHandle::slot);
         let body = body.filter(|body| self.ledger.items.cubes.get(body).is_some_and(|cube| cube.berths.len() > 1));
-        let halves = self.divide(body.ok_or_else(|| Error::invalid("id", format_args!("no cube of several items has the id {id}")))?);
+        let halves = self.divide(
+            body.ok_or_else(|| Error::invalid("id", format_args!("no cube of several items has the id {id}")))?,
+        );
         self.weigh_holders();
         halves
     }
@@ -113,7 +115,10 @@ impl World {
         };
         let berths = BTreeMap::from_iter(group.iter().map(berth_of));
         let since = parent.map_or(step, |parent| self.ledger.items.cubes[&parent].since);
-        self.ledger.items.cubes.insert(body, Cube { berths: berths.clone(), tiles, half, mass: 0.0, since, pushed_at: step });
+        self.ledger
+            .items
+            .cubes
+            .insert(body, Cube { berths: berths.clone(), tiles, half, mass: 0.0, since, pushed_at: step });
         for (slot, berth) in berths {
             self.move_item(slot, Some(Place::InCube(body)));
             self.order_item(slot, wgsl::ORDER_JOIN, berth.middle.with_y(-half.y), collider);
@@ -167,7 +172,9 @@ impl World {
 
     /// For a body that has left the world.
     pub(in crate::world) fn lose_cube(&mut self, body: u32) {
-        for slot in Vec::from_iter(self.ledger.items.cubes.get(&body).into_iter().flat_map(|cube| cube.berths.keys().copied())) {
+        for slot in
+            Vec::from_iter(self.ledger.items.cubes.get(&body).into_iter().flat_map(|cube| cube.berths.keys().copied()))
+        {
             self.discard_item(slot, |id| EventKind::LeftWorld { id });
         }
     }
@@ -181,7 +188,8 @@ impl World {
             };
             let has = |sign: u32| own.signs & sign != 0;
             let is_at_rest = has(wgsl::CUBE_AT_REST) && cube.pushed_at <= news.step;
-            let divides = cube.berths.len() > 1 && (has(wgsl::CUBE_OVERLAPS) || (has(wgsl::CUBE_CAUGHT) && cube.tiles > 1));
+            let divides =
+                cube.berths.len() > 1 && (has(wgsl::CUBE_OVERLAPS) || (has(wgsl::CUBE_CAUGHT) && cube.tiles > 1));
             let is_ghost = has(wgsl::CUBE_OVERLAPS);
             for (slot, berth) in if own.hit > 0.0 { cube.berths.clone() } else { BTreeMap::new() } {
                 self.land_hard(slot, own.hit, own.position + shift + berth.middle);

@@ -68,7 +68,11 @@ impl World {
     fn jolt_item(&mut self, slot: u32, speed: f32, position: Vec3) {
         let Some(kind) = self.frail_kind(slot).filter(|kind| speed >= kind.impact_speed) else { return };
         let Some(effect) = &kind.effect else { return };
-        self.ledger.announce(EventKind::Effect { id: self.ledger.items.records[slot].id, effect: effect.clone(), position });
+        self.ledger.announce(EventKind::Effect {
+            id: self.ledger.items.records[slot].id,
+            effect: effect.clone(),
+            position,
+        });
         match *effect {
             Effect::Shatter if !kind.resists_blows => {
                 self.raise_cloud(DustDef { position, radius: 0.2, count: 12, ..DustDef::default() }, 0);
@@ -168,7 +172,11 @@ impl World {
         for (body, impulse) in cubes {
             self.push_cube(body, impulse);
         }
-        self.form_cubes(loose.into_iter().filter(|own| own.velocity.length() >= LEAST_SPEED).collect(), WIDEST_KICKED, false);
+        self.form_cubes(
+            loose.into_iter().filter(|own| own.velocity.length() >= LEAST_SPEED).collect(),
+            WIDEST_KICKED,
+            false,
+        );
 
         let sent = self.ledger.items.sent_shoves.iter().find(|(sent, _)| *sent == step);
         for (index, shove) in sent.map_or(Vec::new(), |(_, shoves)| shoves.clone()).into_iter().enumerate() {
@@ -183,7 +191,10 @@ impl World {
     }
 
     /// The cubes that hit items are in, each with the impulse that those got, and the other items that bear their own weight.
-    fn victims<'a>(&self, hit: impl Iterator<Item = &'a (ItemNews, bool)> + Clone) -> (BTreeMap<u32, Vec3>, Vec<Loose>) {
+    fn victims<'a>(
+        &self,
+        hit: impl Iterator<Item = &'a (ItemNews, bool)> + Clone,
+    ) -> (BTreeMap<u32, Vec3>, Vec<Loose>) {
         let items = &self.ledger.items;
         let slots = BTreeSet::from_iter(hit.clone().map(|(own, _)| own.item.slot));
         let (mut cubes, mut loose) = (BTreeMap::<u32, Vec3>::new(), BTreeMap::<u32, Loose>::new());

@@ -77,7 +77,8 @@ impl World {
         for (collider, old) in std::mem::take(&mut registry.payloads.unweighed) {
             let payload = registry.payloads.all.get(&collider).copied().unwrap_or_default();
             registry.note_rider(collider);
-            let is_same = (payload.mass - old.mass).abs() <= 1e-9 * old.mass && payload.centre().distance(old.centre()) < 1e-3;
+            let is_same =
+                (payload.mass - old.mass).abs() <= 1e-9 * old.mass && payload.centre().distance(old.centre()) < 1e-3;
             if is_same || !registry.colliders.contains(registry.colliders.key_of(collider)) {
                 continue;
             }
@@ -120,7 +121,8 @@ impl World {
     pub(super) fn described(&self, slot: u32) -> wgsl::Item {
         let item = &self.ledger.items.records[slot];
         let material = item.material.resolve(&self.ledger.registry.materials).unwrap_or_default();
-        let [red, green, blue] = self.ledger.items.kinds.of(&item.kind).and_then(|kind| kind.color).unwrap_or(material.color);
+        let [red, green, blue] =
+            self.ledger.items.kinds.of(&item.kind).and_then(|kind| kind.color).unwrap_or(material.color);
         let half = item.outline().1;
         // A quarter of its surface is what a body shows on average.
         let area = 2.0 * half.dot(Vec3::new(half.y, half.z, half.x));
@@ -153,7 +155,11 @@ impl World {
         self.next_turn(slot);
         self.ledger.items.revision += 1;
         let ((mode, body), position, rotation) = (frame, pose.0.into(), pose.1.into());
-        self.commands.item(wgsl::ITEM_WRITE, slot, wgsl::Item { mode, body, position, rotation, order, ..self.described(slot) });
+        self.commands.item(
+            wgsl::ITEM_WRITE,
+            slot,
+            wgsl::Item { mode, body, position, rotation, order, ..self.described(slot) },
+        );
     }
 
     pub(super) fn order_item(&mut self, slot: u32, order: u32, goal: Vec3, goal_collider: u32) {

@@ -64,7 +64,8 @@ impl World {
     /// The ids of the items that are right inside that one, in order.
     pub fn item_contents(&self, id: u64) -> Result<Vec<u64>> {
         let items = &self.ledger.items;
-        let mut ids = Vec::from_iter(items.children(self.item_slot(id)?, true).into_iter().map(|own| items.records[own].id));
+        let mut ids =
+            Vec::from_iter(items.children(self.item_slot(id)?, true).into_iter().map(|own| items.records[own].id));
         ids.sort_unstable();
         Ok(ids)
     }
@@ -154,7 +155,12 @@ impl World {
         let mut lists = vec![Vec::new(); count];
         for &Answer { values: [place, rotation, ..], first, second, .. } in answers {
             let (id, position) = (self.ledger.items.records[second].id, Vec4::from(place).truncate());
-            lists[first as usize].push(ItemHit { id, distance: place[3], position, rotation: Quat::from_array(rotation) });
+            lists[first as usize].push(ItemHit {
+                id,
+                distance: place[3],
+                position,
+                rotation: Quat::from_array(rotation),
+            });
         }
         lists.iter_mut().for_each(|hits| hits.sort_unstable_by_key(|hit| (hit.distance.abs().to_bits(), hit.id)));
         lists
@@ -169,7 +175,11 @@ impl World {
             self.submit(Task::ListSpecks(blend), Layout::default(), 0);
         }
         let storage = &self.flight.storage;
-        Ok(SpeckBuffer { buffer: storage.buffers.get(Column::Specks).clone(), generation: storage.generation, dust: items..items + dust })
+        Ok(SpeckBuffer {
+            buffer: storage.buffers.get(Column::Specks).clone(),
+            generation: storage.generation,
+            dust: items..items + dust,
+        })
     }
 
     /// Every item that is not inside another, in order of slot.

@@ -48,17 +48,22 @@ impl World {
     }
 
     /// `named` says in an error which of them it is about.
-    pub(crate) fn add_named_items(&mut self, defs: &[ItemDef], named: impl Fn(usize, Result<()>) -> Result<()>) -> Result<()> {
+    pub(crate) fn add_named_items(
+        &mut self,
+        defs: &[ItemDef],
+        named: impl Fn(usize, Result<()>) -> Result<()>,
+    ) -> Result<()> {
         self.expect_items(defs.len() as u64)?;
         let (mut places, mut masses) = (HashMap::with_capacity(defs.len()), Vec::<f64>::with_capacity(defs.len()));
         for (index, def) in defs.iter().enumerate() {
             let is_twice = places.insert(def.id, index).is_some();
             let like = |old: &ItemDef| (&old.shape, &old.material, old.mass) == (&def.shape, &def.material, def.mass);
             let known = masses.last().copied().filter(|_| like(&defs[index - 1]));
-            let checked = check::id(def.id).and(self.ledger.registry.check_id_is_free(def.id)).and_then(|()| match is_twice {
-                true => Err(Error::invalid("id", format_args!("{} is already in use", def.id))),
-                false => self.check_item(def, known).map(|mass| masses.push(mass)),
-            });
+            let checked =
+                check::id(def.id).and(self.ledger.registry.check_id_is_free(def.id)).and_then(|()| match is_twice {
+                    true => Err(Error::invalid("id", format_args!("{} is already in use", def.id))),
+                    false => self.check_item(def, known).map(|mass| masses.push(mass)),
+                });
             named(index, checked)?;
         }
         let batch = Batch { defs, places, items: &self.ledger.items, slots: &self.ledger.registry.items_by_id };
@@ -76,12 +81,17 @@ impl World {
                 Some(base) => {
                     let parent = self.ledger.registry.items_by_id[&base.id];
                     let (middle, rotation) = self.middle_of(parent, base.position, base.rotation);
-                    self.stack_item(slot, parent, (rotation.inverse() * (pose.0 - middle), rotation.inverse() * pose.1));
+                    self.stack_item(
+                        slot,
+                        parent,
+                        (rotation.inverse() * (pose.0 - middle), rotation.inverse() * pose.1),
+                    );
                 }
             }
         }
         for (def, mass) in nested.into_iter().map(|(_, index)| (&defs[index], masses[index])) {
-            let (slot, parent) = (self.insert_item(def, mass), self.item_slot(def.inside.or(def.on).unwrap_or_default())?);
+            let (slot, parent) =
+                (self.insert_item(def, mass), self.item_slot(def.inside.or(def.on).unwrap_or_default())?);
             if def.inside.is_some() {
                 self.move_item(slot, Some(Place::Inside(parent)));
             } else {
@@ -124,7 +134,8 @@ impl World {
     /// It is on nothing yet, and cannot be seen.
     pub(super) fn insert_item(&mut self, def: &ItemDef, unit_mass: f64) -> u32 {
         let (items, mass) = (&mut self.ledger.items, unit_mass * f64::from(def.quantity));
-        let class = items.kinds.of(&def.kind).and_then(|kind| kind.litter).or(def.debris.then_some(LitterClass::Debris));
+        let class =
+            items.kinds.of(&def.kind).and_then(|kind| kind.litter).or(def.debris.then_some(LitterClass::Debris));
         let key = items.records.insert(Item {
             id: def.id,
             kind: def.kind.clone(),

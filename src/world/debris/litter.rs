@@ -23,8 +23,13 @@ impl World {
         area.check()?;
         let mut found = BTreeMap::new();
         let mut add = |own: Litter| {
-            let known = found.entry((own.class, own.piled, own.name.clone())).or_insert(Litter { count: 0, mass: 0.0, ..own.clone() });
-            (known.count, known.mass, known.since) = (known.count + own.count, known.mass + own.mass, known.since.min(own.since));
+            let known = found.entry((own.class, own.piled, own.name.clone())).or_insert(Litter {
+                count: 0,
+                mass: 0.0,
+                ..own.clone()
+            });
+            (known.count, known.mass, known.since) =
+                (known.count + own.count, known.mass + own.mass, known.since.min(own.since));
         };
         for (id, Lying { class, since, .. }) in self.ledger.litter.within(area) {
             let (name, mass) = self.name_and_mass(id);
@@ -46,7 +51,8 @@ impl World {
         appetite.check()?;
         let is_wanted = |class: LitterClass| appetite.class.is_none_or(|wanted| wanted == class);
         let mut hunger = appetite.mass.map_or(f64::INFINITY, f64::from);
-        for (id, lying) in self.ledger.litter.within(appetite.area).into_iter().filter(|(_, own)| is_wanted(own.class)) {
+        for (id, lying) in self.ledger.litter.within(appetite.area).into_iter().filter(|(_, own)| is_wanted(own.class))
+        {
             let mass = self.name_and_mass(id).1;
             if mass <= hunger {
                 hunger -= mass;
@@ -55,7 +61,8 @@ impl World {
         }
         let piles = &self.ledger.piles;
         let portions = piles.within(appetite.area, self.ledger.origin);
-        let mass_of = |(slot, volumes): &(u32, Vec<u32>)| piles.tiles[*slot].stock.clone().split_off(sum(volumes)).kilograms();
+        let mass_of =
+            |(slot, volumes): &(u32, Vec<u32>)| piles.tiles[*slot].stock.clone().split_off(sum(volumes)).kilograms();
         let share = (hunger / portions.iter().map(mass_of).sum::<f64>()).min(1.0);
         for (slot, volumes) in portions.into_iter().filter(|_| is_wanted(LitterClass::Debris) && hunger > 0.0) {
             let volumes = volumes.into_iter().map(|volume| (f64::from(volume) * share) as u32).collect();
@@ -98,15 +105,19 @@ impl World {
     pub(super) fn clean_up(&mut self) {
         let (step, cleanup, hz) = (self.ledger.step, self.settings().cleanup, self.settings().hz);
         for (class, _, lifetime) in cleanup.lifetimes() {
-            let Some(born_by) = lifetime.and_then(|time| step.checked_sub((f64::from(time) * f64::from(hz)) as u64)) else {
+            let Some(born_by) = lifetime.and_then(|time| step.checked_sub((f64::from(time) * f64::from(hz)) as u64))
+            else {
                 continue;
             };
-            while let Some((id, lying)) = self.ledger.litter.oldest(Some(class)).filter(|(_, own)| own.since <= born_by) {
+            while let Some((id, lying)) = self.ledger.litter.oldest(Some(class)).filter(|(_, own)| own.since <= born_by)
+            {
                 self.clear(id, lying, Clearing::Expired);
             }
             if class == LitterClass::Debris && step.is_multiple_of(AGEING_STEPS) {
                 let tiles = self.ledger.piles.tiles.iter();
-                let old = tiles.filter(|(_, tile)| tile.stock.0.values().map(|own| own.latest).max().is_some_and(|latest| latest <= born_by));
+                let old = tiles.filter(|(_, tile)| {
+                    tile.stock.0.values().map(|own| own.latest).max().is_some_and(|latest| latest <= born_by)
+                });
                 for slot in Vec::from_iter(old.map(|(key, _)| key.slot)) {
                     self.take_from(slot, Purpose::Clear(Clearing::Expired), vec![u32::MAX; CELLS]);
                 }

@@ -59,11 +59,18 @@ pub enum Happening {
     /// A bit for each of the step's shoves.
     Shoved(u16),
     /// By a wave or the weather: at a speed, and with a share of the heat that sets wood alight.
-    Struck { blow: f32, heat: f32 },
+    Struck {
+        blow: f32,
+        heat: f32,
+    },
     Unsupported,
     Flew,
     LeftWorld,
-    Seated { collider: Option<Key>, point: Vec3, speed: f32 },
+    Seated {
+        collider: Option<Key>,
+        point: Vec3,
+        speed: f32,
+    },
 }
 
 /// See `NOTICE_PILE`.
@@ -71,6 +78,8 @@ pub enum Happening {
 pub struct CellNews {
     pub slot: u32,
     pub cell: Cell,
+    /// Without it, the cell's ground is left out.
+    pub has_floor_news: bool,
     pub taken: u32,
     pub exported: [u32; 2],
 }
@@ -91,7 +100,11 @@ fn words(vector: Vec3) -> [u32; 3] {
 
 impl Ledger {
     /// Returns the events that need no more than these.
-    pub(in crate::world) fn take_debris_notices(&self, mut notices: Vec<LongNotice>, news: &mut News) -> Vec<EventKind> {
+    pub(in crate::world) fn take_debris_notices(
+        &self,
+        mut notices: Vec<LongNotice>,
+        news: &mut News,
+    ) -> Vec<EventKind> {
         notices.sort_unstable_by_key(|LongNotice { head, vectors }| {
             (head.kind, head.first, head.value.to_bits(), vectors.map(words))
         });
@@ -119,10 +132,11 @@ impl Ledger {
                     news.cubes.push(CubeNews { collider, signs: second, position, hit: more.x });
                 }
                 wgsl::NOTICE_PILE => {
-                    let ground = collider(words(position)[1]);
+                    let has_floor_news = words(position)[2] & wgsl::NEWS_OF_FLOOR != 0;
+                    let ground = collider(words(position)[1]).filter(|_| has_floor_news);
                     let cell = Cell { floor: position.x, ground, flags: value.to_bits(), volume: second };
                     let [taken, exported @ ..] = words(more);
-                    news.cells.push(CellNews { slot: first, cell, taken, exported });
+                    news.cells.push(CellNews { slot: first, cell, has_floor_news, taken, exported });
                 }
                 _ => news.items.push(self.item_news(notice, collider)),
             }

@@ -58,7 +58,8 @@ impl World {
         for (&material, portion) in piles.tiles.iter().flat_map(|(_, tile)| &tile.stock.0) {
             *totals.entry(material).or_default() += portion.milligrams;
         }
-        let piled = |(index, milligrams): (u32, u64)| Piled { material: piles.materials[index as usize].0.clone(), milligrams };
+        let piled =
+            |(index, milligrams): (u32, u64)| Piled { material: piles.materials[index as usize].0.clone(), milligrams };
         totals.into_iter().map(piled).collect()
     }
 
@@ -83,7 +84,8 @@ impl World {
 
     fn is_firm(&self, collider: Key) -> bool {
         let registry = &self.ledger.registry;
-        registry.colliders.contains(collider) && registry.bodies[registry.colliders[collider.slot].body].motion == Motion::Fixed
+        registry.colliders.contains(collider)
+            && registry.bodies[registry.colliders[collider.slot].body].motion == Motion::Fixed
     }
 
     pub(super) fn pile_settled(&mut self) {
@@ -125,7 +127,12 @@ impl World {
         };
         let Ok(slot) = known.map_or_else(|| self.add_tile(place, height), Ok) else { return };
         let material = self.ledger.piles.material_index(&name, material);
-        self.deposit(slot, foot - self.ledger.piles.tiles[slot].middle, material, Portion::new(mass, solid, self.ledger.step));
+        self.deposit(
+            slot,
+            foot - self.ledger.piles.tiles[slot].middle,
+            material,
+            Portion::new(mass, solid, self.ledger.step),
+        );
         self.ledger.announce(EventKind::Absorbed { id });
         self.remove_litter(id);
     }
@@ -144,7 +151,7 @@ impl World {
         let [body, collider] = self.make_body(Made {
             record: BodyRecord { duty: Duty::Pile(0), report_sleep: false, ..BodyRecord::new(id, Motion::Fixed) },
             shape: Shape::heightfield(surface::empty()),
-            material: (None, Material::default()),
+            material: (Some(&"pile".into()), Material::default()),
             position: middle,
             velocity: Vec3::ZERO,
         })?;
@@ -197,7 +204,9 @@ impl World {
         let mass = tile.stock.kilograms() + self.ledger.registry.payload_of(tile.collider).mass + pressing.max(0.0);
         let volume: f64 = tile.cells.iter().map(|cell| f64::from(cell.volume)).sum();
         let mut loads = BTreeMap::<Key, f64>::new();
-        for (ground, cell) in tile.cells.iter().filter_map(|cell| Some((cell.ground.filter(|_| cell.volume > 0)?, cell))) {
+        for (ground, cell) in
+            tile.cells.iter().filter_map(|cell| Some((cell.ground.filter(|_| cell.volume > 0)?, cell)))
+        {
             *loads.entry(ground).or_default() += mass * f64::from(cell.volume) / volume;
         }
         if loads.extract_if(.., |&ground, _| !self.is_firm(ground)).count() > 0 {
@@ -212,14 +221,15 @@ impl World {
     /// A tile looks and grips like its main material, or while it is empty like that of a neighbour.
     fn dress_tile(&mut self, slot: u32) {
         let piles = &mut self.ledger.piles;
-        let main = [slot].into_iter().chain(piles.neighbours_of(slot)).find_map(|own| piles.tiles[own].stock.main_material());
+        let main =
+            [slot].into_iter().chain(piles.neighbours_of(slot)).find_map(|own| piles.tiles[own].stock.main_material());
         let tile = &mut piles.tiles[slot];
         if let Some(index) = main.filter(|_| main != tile.shown) {
-            let (name, Material { friction, color, absorbs_bounces, .. }) = piles.materials[index as usize].clone();
+            let Material { friction, color, absorbs_bounces, .. } = piles.materials[index as usize].1;
             let record = &mut self.ledger.registry.colliders[tile.collider];
             let rolling_resistance = ROLLING_RESISTANCE;
             record.material = Material { friction, color, absorbs_bounces, rolling_resistance, ..Material::default() };
-            (record.material_name, tile.shown) = (name, main);
+            tile.shown = main;
             let body = tile.body;
             self.rewrite_colliders(body);
         }
@@ -266,7 +276,9 @@ impl World {
             let (is_new, finds_floors) = (tile.floors_at == 0, std::mem::take(&mut tile.needs_floors) || is_stale);
             (tile.floors_at, tile.quiet_from) = (if finds_floors { step } else { tile.floors_at }, quiet_from);
             let changes = tile.changes(&take.map_or(Vec::new(), |(_, volumes)| volumes));
-            piles.awake.extend((finds_floors || changes.iter().any(|&change| change != 0)).then_some((slot, quiet_from)));
+            piles
+                .awake
+                .extend((finds_floors || changes.iter().any(|&change| change != 0)).then_some((slot, quiet_from)));
             piles.touched.insert(slot);
             PileOrder {
                 corner: (tile.middle + tile::offset_of(0)).into(),

@@ -41,20 +41,26 @@ impl Snapshot {
             let mut pose = (Vec3::from(item.position), Quat::from_array(item.rotation));
             // A body that has just gone is not saved, so what was on it goes by the world.
             if mode != wgsl::ITEM_STACKED && body != 0 && motions[body as usize].flags & wgsl::BODY_ALIVE == 0 {
-                let (position, rotation) = (poses[body as usize].position, Quat::from_array(poses[body as usize].rotation));
+                let (position, rotation) =
+                    (poses[body as usize].position, Quat::from_array(poses[body as usize].rotation));
                 (pose, body) = ((Vec3::from(position) + rotation * pose.0, rotation * pose.1), 0);
                 order = if order == wgsl::ORDER_NONE { wgsl::ORDER_PLACE } else { order };
             }
-            let (half, velocity, goal) = (item.half.into(), item.velocity.into(), (item.goal.into(), item.goal_collider));
+            let (half, velocity, goal) =
+                (item.half.into(), item.velocity.into(), (item.goal.into(), item.goal_collider));
             SavedItem { slot, mode, order, body, collider, pose, half, velocity, goal, turn }
         };
-        let items = (0..).zip(self.column::<wgsl::Item>(Column::Items)?).filter(|(_, item)| item.mode != wgsl::ITEM_ABSENT);
+        let items =
+            (0..).zip(self.column::<wgsl::Item>(Column::Items)?).filter(|(_, item)| item.mode != wgsl::ITEM_ABSENT);
         let cells = self.column::<wgsl::PileCell>(Column::PileCells)?.into_iter().take(self.pile_cells());
         let throws = (0..).zip(self.column::<wgsl::Bouncer>(Column::Bouncers)?);
         Ok(SavedDebris {
             items: items.map(item).collect(),
             cells: cells.map(|cell| (cell.floor, cell.ground, cell.flags, cell.volume)).collect(),
-            throws: throws.map(|(slot, own)| [slot, own.thrown.phase, own.thrown.hops]).filter(|own| own[1] != 0).collect(),
+            throws: throws
+                .map(|(slot, own)| [slot, own.thrown.phase, own.thrown.hops])
+                .filter(|own| own[1] != 0)
+                .collect(),
         })
     }
 }
@@ -64,10 +70,31 @@ impl World {
     pub(in crate::world) fn restore_debris(&mut self, saved: SavedDebris) {
         for SavedItem { slot, mode, order, body, collider, pose, half, velocity, goal, turn } in saved.items {
             let (position, rotation, half, velocity) = (pose.0.into(), pose.1.into(), half.into(), velocity.into());
-            let item = wgsl::Item { mode, order, body, collider, position, rotation, half, velocity, turn, ..self.described(slot) };
-            self.commands.item(wgsl::ITEM_WRITE, slot, wgsl::Item { goal: goal.0.into(), goal_collider: goal.1, ..item });
+            let item = wgsl::Item {
+                mode,
+                order,
+                body,
+                collider,
+                position,
+                rotation,
+                half,
+                velocity,
+                turn,
+                ..self.described(slot)
+            };
+            self.commands.item(
+                wgsl::ITEM_WRITE,
+                slot,
+                wgsl::Item { goal: goal.0.into(), goal_collider: goal.1, ..item },
+            );
         }
-        let cell = |(floor, ground, flags, volume)| wgsl::PileCell { floor, ground, flags, volume, ..wgsl::PileCell::zeroed() };
+        let cell = |(floor, ground, flags, volume)| wgsl::PileCell {
+            floor,
+            ground,
+            flags,
+            volume,
+            ..wgsl::PileCell::zeroed()
+        };
         self.flight.storage.buffers.write(Column::PileCells, 0, &Vec::from_iter(saved.cells.into_iter().map(cell)));
         saved.throws.into_iter().for_each(|[slot, phase, hops]| self.send_throw(slot, phase, hops));
         for slot in Vec::from_iter(self.ledger.piles.tiles.iter().map(|(key, _)| key.slot)) {

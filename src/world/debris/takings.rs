@@ -62,18 +62,30 @@ impl World {
             for own in cells {
                 let index = own.slot as usize % CELLS;
                 let floor = if own.cell.has_floor() { own.cell.floor } else { tile.cells[index].floor };
-                (tile.cells[index], taken[index]) = (Cell { floor, ..own.cell }, own.taken);
+                let ground = if own.has_floor_news { own.cell.ground } else { tile.cells[index].ground };
+                (tile.cells[index], taken[index]) = (Cell { floor, ground, ..own.cell }, own.taken);
                 exported[usize::from(index % SIDE > 0)] += u64::from(own.exported[0]);
                 exported[2 + usize::from(index / SIDE > 0)] += u64::from(own.exported[1]);
             }
             let stock = tile.stock.split_off(taken.iter().copied().map(u64::from).sum());
-            imports.extend((0..4).filter(|&way| exported[way] > 0).map(|way| (tile.neighbours[way], tile.stock.split_off(exported[way]))));
+            imports.extend(
+                (0..4)
+                    .filter(|&way| exported[way] > 0)
+                    .map(|way| (tile.neighbours[way], tile.stock.split_off(exported[way]))),
+            );
             match tile.sent_takes.remove(&news.step).filter(|_| !stock.0.is_empty()) {
                 Some(Purpose::Clear(cause)) => {
                     for (material, portion) in stock.0 {
                         let name = self.ledger.piles.materials[material as usize].0.clone();
                         let (position, mass) = (self.ledger.piles.tiles[slot].middle, portion.kilograms());
-                        self.ledger.announce(EventKind::Cleared { id: None, class: LitterClass::Debris, name, mass, position, cause });
+                        self.ledger.announce(EventKind::Cleared {
+                            id: None,
+                            class: LitterClass::Debris,
+                            name,
+                            mass,
+                            position,
+                            cause,
+                        });
                     }
                 }
                 Some(purpose) => self.unearth(slot, &taken, stock, purpose),
@@ -104,7 +116,8 @@ impl World {
                 _ => Vec3::ZERO,
             };
             let (name, material) = self.ledger.piles.materials[piece.material as usize].clone();
-            let density = (piece.portion.kilograms() / (8.0 * piece.half.as_dvec3().element_product())).max(1e-3) as f32;
+            let density =
+                (piece.portion.kilograms() / (8.0 * piece.half.as_dvec3().element_product())).max(1e-3) as f32;
             let condition = Condition { is_debris: true, ..Condition::default() };
             let made = self.make_body(Made {
                 record: BodyRecord { condition, ..BodyRecord::new(id, Motion::Dynamic) },

@@ -77,7 +77,10 @@ impl World {
     pub(in crate::world) fn raise_breaking_dust(&mut self, body: u32, position: Vec3, reach: f32, color: [u8; 3]) {
         let paler = color.map(|channel| channel / 2 + 100);
         let count = (40.0 * reach).clamp(4.0, 100.0) as u32;
-        self.raise_cloud(DustDef { position, radius: reach.min(3.0), count, speed: 2.0, color: Some(paler), ..DustDef::default() }, body);
+        self.raise_cloud(
+            DustDef { position, radius: reach.min(3.0), count, speed: 2.0, color: Some(paler), ..DustDef::default() },
+            body,
+        );
     }
 
     /// Blasts that go off in the next step raise dust, and throw piles out.
@@ -112,7 +115,8 @@ impl World {
         let piles = &self.ledger.piles;
         let luck = noise(0, step).abs();
         let slot = 1 + (luck.x * (piles.tiles.extent() - 1) as f32) as u32;
-        let tile = (slot < piles.tiles.extent() && piles.tiles.contains(piles.tiles.key_of(slot))).then(|| &piles.tiles[slot]);
+        let tile =
+            (slot < piles.tiles.extent() && piles.tiles.contains(piles.tiles.key_of(slot))).then(|| &piles.tiles[slot]);
         let index = (luck.y * CELLS as f32) as usize;
         let wisp = tile.and_then(|tile| {
             let cell = tile.cells.get(index).filter(|cell| cell.has_floor() && cell.volume > 0)?;
@@ -132,7 +136,8 @@ impl World {
         let Wind { velocity, gusts, swirl } = weather.wind;
         (chores.wind, chores.gusts, chores.swirl) = (velocity.into(), gusts, swirl);
         chores.time = (step as f64 / f64::from(settings.hz) % WIND_PERIOD) as f32;
-        let shaking = weather.quake.map_or(Vec3::ZERO, |(quake, start)| quake.shaking((step - start) as f32 / settings.hz));
+        let shaking =
+            weather.quake.map_or(Vec3::ZERO, |(quake, start)| quake.shaking((step - start) as f32 / settings.hz));
         chores.shaking = shaking.into();
         errands.after_kicks = weather.kicked_at == Some(step - 1);
         if velocity != Vec3::ZERO || shaking != Vec3::ZERO {

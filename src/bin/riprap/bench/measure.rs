@@ -32,10 +32,18 @@ pub struct StageTime {
 }
 
 #[derive(Serialize)]
+pub struct Quarter {
+    pub mean_wall_ms: f64,
+    /// At its end.
+    pub memory_bytes: u64,
+}
+
+#[derive(Serialize)]
 pub struct Measurement {
     pub scene: String,
     pub bodies: usize,
     pub elements: usize,
+    pub items: usize,
     /// From the scene's definition to a world that has it on the GPU.
     pub load_ms: f64,
     /// The timed step, from 1, in which the first bond broke.
@@ -48,6 +56,8 @@ pub struct Measurement {
     /// From a step's first command until its reports are in.
     pub wall_ms: Spread,
     pub mean_wall_ms: f64,
+    /// The same for each quarter of the steps, so that a drift shows.
+    pub quarters: Vec<Quarter>,
     /// The calling thread's part of that, without its waiting for the GPU and for the threads of the statics.
     pub cpu_ms: Spread,
     /// Of the step alone, without queries or saves. Null where no timestamps came back.
@@ -65,6 +75,19 @@ fn spread(times: impl Iterator<Item = Duration>) -> Spread {
     sorted.sort_unstable();
     let at = |share: f64| sorted[((sorted.len() as f64 * share).ceil() as usize).max(1) - 1].as_secs_f64() * 1e3;
     Spread { median: at(0.5), p99: at(0.99) }
+}
+
+fn mean_ms(times: &[Duration]) -> f64 {
+    times.iter().sum::<Duration>().as_secs_f64() * 1e3 / times.len() as f64
+}
+
+fn quarters(walls: &[Duration], samples: &[Stats]) -> Vec<Quarter> {
+    let length = walls.len().div_ceil(4);
+    let quarter = |(walls, samples): (_, &[Stats])| Quarter {
+        mean_wall_ms: mean_ms(walls),
+        memory_bytes: samples[samples.len() - 1].memory,
+    };
+    walls.chunks(length).zip(samples.chunks(length)).map(quarter).collect()
 }
 
 fn stage_times(samples: &[Stats]) -> Option<Vec<StageTime>> {
@@ -112,6 +135,8 @@ impl Case {
             scene,
             bodies: stage.world.body_count(),
             elements: stage.world.element_count(),
+            items: stage.world.item_count(),
+            quarters: quarters(&walls, &samples),
             load_ms,
             first_break,
             awake_bodies: last.awake_bodies,
@@ -119,7 +144,7 @@ impl Case {
             contacts: last.contacts,
             colours: last.colours,
             steps: self.steps,
-            mean_wall_ms: walls.iter().sum::<Duration>().as_secs_f64() * 1e3 / f64::from(self.steps),
+            mean_wall_ms: mean_ms(&walls),
             cell_updates_per_second: samples.iter().map(|stats| f64::from(stats.cell_updates)).sum::<f64>()
                 / walls.iter().sum::<Duration>().as_secs_f64(),
             wall_ms: spread(walls.into_iter()),

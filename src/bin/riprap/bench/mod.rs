@@ -40,7 +40,7 @@ struct Results {
 }
 
 fn standard_scenes() -> String {
-    let lines = Benchmark::ALL.iter().map(|benchmark| format!("\n  {:<10} {}", benchmark.name, benchmark.description));
+    let lines = Benchmark::ALL.iter().map(|benchmark| format!("\n  {:<12} {}", benchmark.name, benchmark.description));
     format!("Standard scenes:{}", lines.collect::<String>())
 }
 

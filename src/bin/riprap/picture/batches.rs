@@ -9,15 +9,15 @@ use riprap::{
 };
 
 use super::{
-    meshes::{Mesh, MeshKey},
+    meshes::{Mesh, MeshKey, Outline},
     overlay::{Mark, Markings, Tint, UNTINTED},
 };
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Instance {
-    slot: u32,
-    tint: Tint,
+    pub slot: u32,
+    pub tint: Tint,
 }
 
 struct Batch {
@@ -27,9 +27,14 @@ struct Batch {
 }
 
 #[derive(Default)]
-pub struct Batches {
+pub struct MeshBatches {
     batches: BTreeMap<MeshKey, Batch>,
     instances: Option<wgpu::Buffer>,
+}
+
+#[derive(Default)]
+pub struct Batches {
+    colliders: MeshBatches,
     marks: Option<(Batch, wgpu::Buffer)>,
     revision: Option<u64>,
     /// With the generation of the buffers that it binds.
@@ -60,6 +65,30 @@ impl Batch {
     }
 }
 
+impl MeshBatches {
+    pub fn fill<'a>(&mut self, device: &wgpu::Device, things: impl Iterator<Item = (Outline<'a>, Instance)>) {
+        let mut groups = BTreeMap::new();
+        things.for_each(|(outline, instance)| {
+            groups.entry(outline.key).or_insert((outline, Vec::new())).1.push(instance)
+        });
+        let (mut old, mut all) = (std::mem::take(&mut self.batches), Vec::new());
+        for (key, (first, own)) in groups {
+            let instances = all.len() as u32..(all.len() + own.len()) as u32;
+            all.extend(own);
+            let batch = match old.remove(&key) {
+                Some(batch) => Batch { instances, ..batch },
+                None => Batch::new(device, &Mesh::of(&first), instances),
+            };
+            self.batches.insert(key, batch);
+        }
+        self.instances = Some(upload(device, &all, wgpu::BufferUsages::VERTEX));
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        self.instances.iter().for_each(|instances| self.batches.values().for_each(|batch| batch.draw(pass, instances)));
+    }
+}
+
 impl Batches {
     pub fn update(&mut self, world: &mut World, markings: &Markings, are_markings_new: bool) {
         let buffers = world.draw_buffers();
@@ -71,23 +100,10 @@ impl Batches {
             return;
         }
 
-        let mut groups = BTreeMap::new();
-        for collider in world.all_colliders().filter(|collider| !collider.sensor) {
-            let slot = collider.handle.slot();
-            let instance = Instance { slot, tint: markings.tints.get(&slot).copied().unwrap_or(UNTINTED) };
-            groups.entry(MeshKey::of(&collider)).or_insert((collider, Vec::new())).1.push(instance);
-        }
-        let (mut old, mut all) = (std::mem::take(&mut self.batches), Vec::new());
-        for (key, (first, own)) in groups {
-            let instances = all.len() as u32..(all.len() + own.len()) as u32;
-            all.extend(own);
-            let batch = match old.remove(&key) {
-                Some(batch) => Batch { instances, ..batch },
-                None => Batch::new(device, &Mesh::of(key, &first), instances),
-            };
-            self.batches.insert(key, batch);
-        }
-        self.instances = Some(upload(device, &all, wgpu::BufferUsages::VERTEX));
+        let instance = |slot: u32| Instance { slot, tint: markings.tints.get(&slot).copied().unwrap_or(UNTINTED) };
+        let solid = world.all_colliders().filter(|collider| !collider.sensor);
+        self.colliders
+            .fill(device, solid.map(|collider| (Outline::of_collider(&collider), instance(collider.handle.slot()))));
     }
 
     pub fn set_marks(&mut self, device: &wgpu::Device, marks: &[Mark]) {
@@ -100,7 +116,7 @@ impl Batches {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         pass.set_bind_group(1, self.engine_group.as_ref().map(|(_, group)| group), &[]);
-        self.instances.iter().for_each(|instances| self.batches.values().for_each(|batch| batch.draw(pass, instances)));
+        self.colliders.draw(pass);
     }
 
     /// After [`draw`](Self::draw), in the same pass.

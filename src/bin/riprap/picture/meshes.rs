@@ -2,11 +2,11 @@
 
 use std::{
     f32::consts::{FRAC_PI_2, TAU},
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
 };
 
 use bytemuck::{Pod, Zeroable};
-use riprap::{ColliderInfo, Shape, glam::Vec3};
+use riprap::{ColliderDef, ColliderInfo, Shape, glam::Vec3};
 
 const AROUND: u32 = 20;
 const RINGS_PER_CAP: u32 = 6;
@@ -37,41 +37,89 @@ pub enum MeshKey {
     Own(u64, u64),
 }
 
+/// A shape, and the box that its mesh is scaled to.
+#[derive(Clone, Copy)]
+pub struct Outline<'a> {
+    pub key: MeshKey,
+    shape: &'a Shape,
+    centre: Vec3,
+    half: Vec3,
+}
+
+fn hash_of(contents: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(contents)
+}
+
 impl MeshKey {
-    pub fn of(collider: &ColliderInfo) -> Self {
-        match (collider.shape, collider.geometry) {
-            (Shape::Heightfield(field), Some(geometry)) => {
-                let contents = (bytemuck::cast_slice::<_, u8>(&field.heights), &field.holes);
-                Self::Own(geometry, BuildHasherDefault::<DefaultHasher>::default().hash_one(contents))
-            }
-            (_, Some(geometry)) => Self::Own(geometry, 0),
-            (Shape::Sphere { .. } | Shape::Capsule { .. }, _) => Self::Round,
-            (Shape::Cylinder { .. }, _) => Self::Cylinder,
-            _ => Self::Box,
+    fn of_plain(shape: &Shape) -> Option<Self> {
+        match shape {
+            Shape::Sphere { .. } | Shape::Capsule { .. } => Some(Self::Round),
+            Shape::Cylinder { .. } => Some(Self::Cylinder),
+            Shape::Box { .. } => Some(Self::Box),
+            _ => None,
         }
     }
 }
 
+impl<'a> Outline<'a> {
+    pub fn of_collider(collider: &ColliderInfo<'a>) -> Self {
+        let edits = match collider.shape {
+            Shape::Heightfield(field) => {
+                hash_of((bytemuck::cast_slice::<_, u8>(&field.heights), &field.holes, collider.centre.y.to_bits()))
+            }
+            _ => 0,
+        };
+        let key =
+            MeshKey::of_plain(collider.shape).unwrap_or(MeshKey::Own(collider.geometry.unwrap_or_default(), edits));
+        Self { key, shape: collider.shape, centre: collider.centre, half: collider.half_extents }
+    }
+
+    pub fn of_shape(shape: &'a Shape) -> Self {
+        let (lower, upper) = shape.bounds();
+        let key = MeshKey::of_plain(shape).unwrap_or_else(|| MeshKey::Own(hash_of(format!("{shape:?}")), 0));
+        Self { key, shape, centre: lower.midpoint(upper), half: ((upper - lower) / 2.0).max(Vec3::splat(1e-4)) }
+    }
+}
+
 impl Mesh {
-    pub fn of(key: MeshKey, collider: &ColliderInfo) -> Self {
-        match key {
-            MeshKey::Box => Self::cube(),
-            MeshKey::Round => Self::round(),
-            MeshKey::Cylinder => Self::cylinder(),
-            MeshKey::Own(..) => Self::faceted(collider),
+    pub fn of(outline: &Outline) -> Self {
+        match (outline.key, outline.shape) {
+            (MeshKey::Box, _) => Self::cube(),
+            (MeshKey::Round, _) => Self::round(),
+            (MeshKey::Cylinder, _) => Self::cylinder(),
+            (_, Shape::Compound { parts }) => Self::joined(parts, outline),
+            (_, Shape::Concave { vertices, triangles }) => {
+                Self::faceted(&Outline { shape: &Shape::mesh(vertices.clone(), triangles.clone()), ..*outline })
+            }
+            _ => Self::faceted(outline),
         }
     }
 
+    fn joined(parts: &[ColliderDef], whole: &Outline) -> Self {
+        let mut mesh = Self::default();
+        for part in parts {
+            let (own, rotation) = (Outline::of_shape(&part.shape), part.rotation.normalize());
+            let Self { vertices, indices } = Self::of(&own);
+            mesh.indices.extend(indices.iter().map(|index| index + mesh.vertices.len() as u32));
+            mesh.vertices.extend(vertices.iter().map(|vertex| {
+                let place = own.centre + vertex.by_extent * own.half + vertex.by_radius * own.half.x;
+                let by_extent = (part.position + rotation * place - whole.centre) / whole.half;
+                Vertex { by_extent, normal: rotation * vertex.normal, ..Vertex::default() }
+            }));
+        }
+        mesh
+    }
+
     /// An open surface gets a back as well.
-    fn faceted(collider: &ColliderInfo) -> Self {
-        let mut triangles = collider.shape.triangles();
-        if !matches!(collider.shape, Shape::Hull { .. }) {
+    fn faceted(outline: &Outline) -> Self {
+        let mut triangles = outline.shape.triangles();
+        if !matches!(outline.shape, Shape::Hull { .. }) {
             triangles.extend(triangles.clone().into_iter().map(|[a, b, c]| [a, c, b]));
         }
         let facet = |corners @ [a, b, c]: [Vec3; 3]| {
             let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
             corners.map(|corner| Vertex {
-                by_extent: (corner - collider.centre) / collider.half_extents,
+                by_extent: (corner - outline.centre) / outline.half,
                 normal,
                 ..Vertex::default()
             })

@@ -5,6 +5,7 @@ mod camera;
 mod meshes;
 mod overlay;
 mod pipelines;
+mod specks;
 mod waves;
 
 use bytemuck::{Pod, Zeroable};
@@ -14,7 +15,7 @@ use riprap::{
     wgpu,
 };
 
-use self::{batches::Batches, overlay::Surveyor, pipelines::Pipelines, waves::WaveMarks};
+use self::{batches::Batches, overlay::Surveyor, pipelines::Pipelines, specks::Specks, waves::WaveMarks};
 pub use self::{camera::Orbit, overlay::Overlay};
 
 /// The shader encodes sRGB itself, which is what egui and image files expect.
@@ -66,6 +67,7 @@ pub struct Painter {
     quality: Quality,
     pipelines: Pipelines,
     batches: Batches,
+    specks: Specks,
     surveyor: Surveyor,
     waves: WaveMarks,
     size: UVec2,
@@ -103,6 +105,7 @@ impl Painter {
             quality,
             pipelines: Pipelines::new(gpu, quality),
             batches: Batches::default(),
+            specks: Specks::default(),
             surveyor: Surveyor::default(),
             waves: WaveMarks::default(),
             size: UVec2::ZERO,
@@ -133,7 +136,7 @@ impl Painter {
 
     /// Call this before drawing another world.
     pub fn forget_world(&mut self) {
-        (self.batches, self.surveyor, self.waves) = Default::default();
+        (self.batches, self.specks, self.surveyor, self.waves) = Default::default();
     }
 
     /// Whether the overlay is behind the world, and another picture would be better.
@@ -144,11 +147,15 @@ impl Painter {
     /// With `wait`, the overlay is that of the world as it is now.
     pub fn draw(&mut self, world: &mut World, shot: &Shot, wait: bool) -> riprap::Result<()> {
         let are_markings_new = self.surveyor.update(world, shot.overlay, shot.storey, wait)?;
+        self.specks.update(world, shot.blend, &self.pipelines)?;
         self.batches.update(world, &self.surveyor.markings, are_markings_new);
         let mut marks = self.waves.update(world, shot.overlay == Overlay::Pressure, wait)?;
         marks.extend(&self.surveyor.markings.marks);
+        if shot.overlay == Overlay::Cubes {
+            marks.extend(specks::cube_marks(world));
+        }
         self.batches.set_marks(self.gpu.device(), &marks);
-        let pipelines = &self.pipelines;
+        let (pipelines, view_group) = (&self.pipelines, self.specks.view_group.as_ref().map(|(_, group)| group));
         self.gpu.queue().write_buffer(&pipelines.view, 0, bytemuck::bytes_of(&self.view_of(shot)));
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
 
@@ -156,8 +163,9 @@ impl Painter {
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
         pass.set_pipeline(&pipelines.shadow);
-        pass.set_bind_group(0, &pipelines.view_group, &[]);
+        pass.set_bind_group(0, view_group, &[]);
         self.batches.draw(&mut pass);
+        self.specks.items.draw(&mut pass);
         drop(pass);
 
         let color = wgpu::RenderPassColorAttachment {
@@ -172,13 +180,16 @@ impl Painter {
             ..Default::default()
         });
         pass.set_pipeline(&pipelines.surface);
-        pass.set_bind_group(0, &pipelines.view_group, &[]);
+        pass.set_bind_group(0, view_group, &[]);
         pass.set_bind_group(2, &pipelines.shadow_group, &[]);
         self.batches.draw(&mut pass);
+        self.specks.items.draw(&mut pass);
         pass.set_pipeline(&pipelines.mark);
         self.batches.draw_marks(&mut pass);
         pass.set_pipeline(&pipelines.sky);
         pass.draw(0..3, 0..1);
+        pass.set_pipeline(&pipelines.dust);
+        pass.draw(6 * self.specks.dust.start..6 * self.specks.dust.end, 0..1);
         drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 use riprap::{
-    BondState, ElementInfo, Light, Pending, Result, Storey, Tile, TileKind, Tiles, World,
+    BondState, ColliderHandle, ElementInfo, Light, Pending, Result, Storey, Tile, TileKind, Tiles, World,
     glam::{IVec2, Quat, Vec3},
 };
 
@@ -28,6 +28,8 @@ pub enum Overlay {
     Light,
     /// A level slice through the latest blast: blue at 0.3 kPa, red at 100, violet for suction
     Pressure,
+    /// Collapse cubes: yellow around the solid part, blue around the square of tiles
+    Cubes,
 }
 
 /// A colour in sRGB, which black leaves as it is, and a size out of 255.
@@ -71,6 +73,11 @@ pub fn heat(share: f32) -> Tint {
 impl Mark {
     pub fn in_world(position: Vec3, rotation: Quat, half_extents: Vec3, tint: Tint) -> Self {
         Self { rotation: rotation.into(), position, half_extents, slot: 0, tint }
+    }
+
+    /// The same box in the frame of a collider.
+    pub fn following(self, collider: ColliderHandle) -> Self {
+        Self { slot: collider.slot(), ..self }
     }
 
     /// Takes the box in the structure's frame.
@@ -163,7 +170,7 @@ impl Surveyor {
 
     /// Says whether the markings have changed. With `wait`, they are those of the world as it is now.
     pub fn update(&mut self, world: &mut World, overlay: Overlay, level: i32, wait: bool) -> Result<bool> {
-        let is_plain = matches!(overlay, Overlay::Materials | Overlay::Pressure);
+        let is_plain = matches!(overlay, Overlay::Materials | Overlay::Pressure | Overlay::Cubes);
         let step = if is_plain { 0 } else { world.step_count() };
         let subject = Some((overlay, level, step, world.collider_revision()));
         let is_stale = self.subject != subject;

@@ -8,9 +8,10 @@ pub struct Pipelines {
     pub shadow: wgpu::RenderPipeline,
     pub surface: wgpu::RenderPipeline,
     pub mark: wgpu::RenderPipeline,
+    pub dust: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
     pub view: wgpu::Buffer,
-    pub view_group: wgpu::BindGroup,
+    view_layout: wgpu::BindGroupLayout,
     pub shadow_map: wgpu::TextureView,
     pub shadow_group: wgpu::BindGroup,
 }
@@ -39,28 +40,27 @@ const MARK_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
     }),
 ];
 
-/// A bind group of the given resources, and its layout.
-fn group(
+fn layout_of(device: &wgpu::Device, bound: &[(wgpu::BindingType, wgpu::ShaderStages)]) -> wgpu::BindGroupLayout {
+    let entry = |(binding, &(ty, visibility))| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries = Vec::from_iter((0..).zip(bound).map(entry));
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+fn group_of(
     device: &wgpu::Device,
-    bound: &[(wgpu::BindingType, wgpu::BindingResource)],
-) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let (types, entries): (Vec<_>, Vec<_>) = (0..)
-        .zip(bound.iter().cloned())
-        .map(|(binding, (ty, resource))| {
-            (
-                wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
-                wgpu::BindGroupEntry { binding, resource },
-            )
-        })
-        .unzip();
-    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &types });
-    let group =
-        device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries });
-    (layout, group)
+    layout: &wgpu::BindGroupLayout,
+    bound: [wgpu::BindingResource; 2],
+) -> wgpu::BindGroup {
+    let entries =
+        Vec::from_iter((0..).zip(bound).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 impl Pipelines {
+    pub fn view_group(&self, device: &wgpu::Device, specks: &wgpu::Buffer) -> wgpu::BindGroup {
+        group_of(device, &self.view_layout, [self.view.as_entire_binding(), specks.as_entire_binding()])
+    }
+
     pub fn new(gpu: &Gpu, quality: Quality) -> Self {
         let device = gpu.device();
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
@@ -75,7 +75,10 @@ impl Pipelines {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let (view_layout, view_group) = group(device, &[(uniform, view.as_entire_binding())]);
+        let ty = wgpu::BufferBindingType::Storage { read_only: true };
+        let specks = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let view_layout =
+            layout_of(device, &[(uniform, wgpu::ShaderStages::VERTEX_FRAGMENT), (specks, wgpu::ShaderStages::VERTEX)]);
 
         let shadow_map = texture(gpu, UVec2::splat(quality.shadow_size), DEPTH_FORMAT, 1);
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
@@ -85,19 +88,14 @@ impl Pipelines {
             ..Default::default()
         });
         let (sample_type, view_dimension) = (wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2);
-        let (shadow_layout, shadow_group) = group(
-            device,
-            &[
-                (
-                    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false },
-                    wgpu::BindingResource::TextureView(&shadow_map),
-                ),
-                (
-                    wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
-                    wgpu::BindingResource::Sampler(&sampler),
-                ),
-            ],
-        );
+        let shadow_types = [
+            wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false },
+            wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+        ];
+        let shadow_layout = layout_of(device, &shadow_types.map(|ty| (ty, wgpu::ShaderStages::FRAGMENT)));
+        let shadow_resources =
+            [wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
+        let shadow_group = group_of(device, &shadow_layout, shadow_resources);
 
         let source = DrawBuffers::wgsl(1) + include_str!("../../../../shaders/viewer/scene.wgsl");
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -108,7 +106,11 @@ impl Pipelines {
         let pipeline = |name: &str, groups: usize, buffers, samples, compare| {
             let bind_group_layouts = &layouts.map(Some)[..groups];
             let (vertex, fragment) = (format!("{name}_vertex"), format!("{name}_fragment"));
-            let is_shadow = name == "shadow";
+            let (is_shadow, is_dust) = (name == "shadow", name == "dust");
+            let target = wgpu::ColorTargetState {
+                blend: is_dust.then_some(wgpu::BlendState::ALPHA_BLENDING),
+                ..COLOR_FORMAT.into()
+            };
             let bias = wgpu::DepthBiasState { constant: 4, slope_scale: 1.5, clamp: 0.0 };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
@@ -126,13 +128,16 @@ impl Pipelines {
                     module: &module,
                     entry_point: Some(&fragment),
                     compilation_options: Default::default(),
-                    targets: &[Some(COLOR_FORMAT.into())],
+                    targets: &[Some(target)],
                 })
                 .filter(|_| !is_shadow),
-                primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
+                primitive: wgpu::PrimitiveState {
+                    cull_mode: (!is_dust).then_some(wgpu::Face::Back),
+                    ..Default::default()
+                },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(true),
+                    depth_write_enabled: Some(!is_dust),
                     depth_compare: Some(compare),
                     stencil: Default::default(),
                     bias: if is_shadow { bias } else { Default::default() },
@@ -146,9 +151,10 @@ impl Pipelines {
             shadow: pipeline("shadow", 2, &VERTEX_BUFFERS, 1, wgpu::CompareFunction::Less),
             surface: pipeline("surface", 3, &VERTEX_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
             mark: pipeline("mark", 2, &MARK_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
+            dust: pipeline("dust", 1, &[], quality.samples, wgpu::CompareFunction::Greater),
             sky: pipeline("sky", 1, &[], quality.samples, wgpu::CompareFunction::GreaterEqual),
             view,
-            view_group,
+            view_layout,
             shadow_map,
             shadow_group,
         }

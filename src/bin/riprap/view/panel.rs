@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 use eframe::egui;
-use riprap::Stats;
+use riprap::{Bounce, Stats, Wind, glam::Vec3};
 
 use super::{
     plots,
@@ -20,6 +20,7 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
         ui.checkbox(&mut viewer.shot.tint_sleepers, "Tint sleeping bodies");
         ui.separator();
         tools(ui, viewer);
+        let blown = ui.collapsing("Weather", |ui| weather(ui, viewer.stage.world.wind())).body_returned.flatten();
         if let Some(error) = &viewer.error {
             ui.colored_label(ui.visuals().error_fg_color, error);
         }
@@ -33,7 +34,7 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
         ui.label("Space: pause   N: step   R: reset");
         ui.separator();
         ui.weak(viewer.stage.world.gpu().description());
-        opened.or(pressed)
+        opened.or(pressed).or(blown)
     };
     egui::ScrollArea::vertical().show(ui, contents).inner
 }
@@ -66,12 +67,20 @@ fn tools(ui: &mut egui::Ui, viewer: &mut Viewer) {
         Tool::ALL.into_iter().for_each(|(tool, label, _)| _ = ui.selectable_value(&mut viewer.tool, tool, label));
     });
     Tool::ALL.into_iter().filter(|&(tool, ..)| tool == viewer.tool).for_each(|(.., hint)| _ = ui.weak(hint));
+    if viewer.tool == Tool::Throw {
+        let label = |preset: Option<&str>| preset.unwrap_or("steel ball").replace('_', " ");
+        egui::ComboBox::from_id_salt("thrown").selected_text(label(viewer.gear.preset)).show_ui(ui, |ui| {
+            for preset in [None].into_iter().chain(Bounce::preset_names().map(Some)) {
+                ui.selectable_value(&mut viewer.gear.preset, preset, label(preset));
+            }
+        });
+    }
     if viewer.tool == Tool::Blast {
-        let charge = &mut viewer.charge;
-        ui.checkbox(&mut charge.is_by_radius, "By destruction radius");
-        ui.add(match charge.is_by_radius {
-            true => egui::Slider::new(&mut charge.radius, 2.0..=500.0).logarithmic(true).text("m"),
-            false => egui::Slider::new(&mut charge.kilograms, 0.05..=5000.0).logarithmic(true).text("kg TNT"),
+        let gear = &mut viewer.gear;
+        ui.checkbox(&mut gear.is_by_radius, "By destruction radius");
+        ui.add(match gear.is_by_radius {
+            true => egui::Slider::new(&mut gear.radius, 2.0..=500.0).logarithmic(true).text("m"),
+            false => egui::Slider::new(&mut gear.kilograms, 0.05..=5000.0).logarithmic(true).text("kg TNT"),
         });
     }
     let described = |overlay: &Overlay| Some((*overlay, overlay.to_possible_value()?));
@@ -91,6 +100,20 @@ fn tools(ui: &mut egui::Ui, viewer: &mut Viewer) {
     }
 }
 
+fn weather(ui: &mut egui::Ui, mut wind: Wind) -> Option<Action> {
+    let (mut speed, mut heading) = (wind.velocity.length(), wind.velocity.z.atan2(wind.velocity.x).to_degrees());
+    let sliders = [
+        egui::Slider::new(&mut speed, 0.0..=60.0).clamping(egui::SliderClamping::Edits).text("Wind, m/s"),
+        egui::Slider::new(&mut heading, -180.0..=180.0).text("Heading"),
+        egui::Slider::new(&mut wind.gusts, 0.0..=1.0).text("Gusts"),
+        egui::Slider::new(&mut wind.swirl, 0.0..=1.0).text("Swirl"),
+    ];
+    let is_changed = sliders.map(|slider| ui.add(slider).changed()).contains(&true);
+    let (sine, cosine) = heading.to_radians().sin_cos();
+    let blown = is_changed.then_some(Action::Blow(Wind { velocity: Vec3::new(cosine, 0.0, sine) * speed, ..wind }));
+    ui.button("Quake").clicked().then_some(Action::Shake).or(blown)
+}
+
 fn counts(ui: &mut egui::Ui, viewer: &Viewer) {
     let world = &viewer.stage.world;
     let stats = world.stats();
@@ -99,6 +122,8 @@ fn counts(ui: &mut egui::Ui, viewer: &Viewer) {
         ("Step", world.step_count().to_string()),
         ("Bodies", world.body_count().to_string()),
         ("Elements", world.element_count().to_string()),
+        ("Items", format!("{} ({} cubes)", world.item_count(), world.cubes().count())),
+        ("In piles", format!("{:.0} kg", world.piled().iter().map(|own| own.milligrams).sum::<u64>() as f64 / 1e6)),
         ("Awake", stats.awake_bodies.to_string()),
         ("Contacts", format!("{} ({} awake)", stats.contacts, stats.awake_contacts)),
         ("Dispatches", stats.dispatches.to_string()),

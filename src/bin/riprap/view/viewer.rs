@@ -3,11 +3,11 @@
 use std::{path::Path, time::Instant};
 
 use eframe::{egui, egui_wgpu::RenderState};
-use riprap::{Gpu, Result, Settings, Timing, World, glam::Vec3, scene::Scene};
+use riprap::{Gpu, Quake, Result, Settings, Timing, Wind, World, glam::Vec3, scene::Scene};
 
 use super::{
     panel,
-    tools::{Charge, Tool},
+    tools::{Gear, Tool},
     viewport::Viewport,
 };
 use crate::{
@@ -25,6 +25,8 @@ pub enum Action {
     Step,
     Reset,
     Open(usize),
+    Blow(Wind),
+    Shake,
     /// Along this ray from the eye.
     Click(Vec3),
 }
@@ -37,7 +39,7 @@ pub struct Viewer {
     pub shot: Shot,
     pub paused: bool,
     pub tool: Tool,
-    pub charge: Charge,
+    pub gear: Gear,
     /// A share of real time.
     pub speed: f32,
     /// The adapter's, once a blast has needed it.
@@ -86,7 +88,7 @@ impl Viewer {
             shot,
             paused,
             tool: Tool::Throw,
-            charge: Charge::default(),
+            gear: Gear::default(),
             speed: 1.0,
             wave_budget: None,
             notice: String::new(),
@@ -111,10 +113,12 @@ impl Viewer {
                 self.load(index)?;
                 self.shot.orbit = Orbit::framing(&self.sources[index].scene);
             }
+            Action::Blow(wind) => self.stage.world.set_wind(wind)?,
+            Action::Shake => self.stage.world.shake(Quake::default())?,
             Action::Click(ray) => {
                 self.next_id -= 1;
                 self.notice =
-                    match self.tool.apply(&mut self.stage.world, &self.shot.orbit, ray, self.next_id, &self.charge) {
+                    match self.tool.apply(&mut self.stage.world, &self.shot.orbit, ray, self.next_id, &self.gear) {
                         Err(error) if error.is_bad_input() => error.to_string(),
                         outcome => outcome?,
                     };
