@@ -48,7 +48,9 @@ fn jolt_of(body: u32) -> f32 {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn play_shows(thread: Thread) {
-    for (var slot = thread.id.x; slot < steer::count(); slot += stride(thread)) {
+    let count = steer::count_if(params.chores.is_show_on);
+    let hop = params.chores.show_hop;
+    for (var slot = thread.id.x * hop; slot < count; slot += stride(thread) * hop) {
         let item = &items::items[slot];
         let is_held = item.mode == items::ITEM_RESTING || item.mode == items::ITEM_IN_CUBE;
         let is_carried = is_held && work::includes(work::AWAKE_BODIES, item.body) && any(bodies::motions[item.body].linear != vec3f());

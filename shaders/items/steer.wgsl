@@ -12,16 +12,16 @@ import package::state::solver::solver_bodies;
 import package::weather::wind;
 
 // Things slide off a surface that is steeper than this cosine, or whose speed is changed by a hit by this much, in m/s.
-const STEEPEST = 0.7071f;
+const STEEPEST = 0.7071;
 const SPILL_SPEED = 2.5f;
 // They then clear it by this much, in m, within this time, in s, if that is no faster than this.
 const SPILL_MARGIN = 0.25;
 const SPILL_TIME = 0.5;
 const FASTEST_SPILL = 4.0;
 
-fn count() -> u32 {
-    let is_needed = params.chores.are_items_busy != 0u || work::demand(work::AWAKE_BODIES) != 0u;
-    return work::unless_halted(select(0u, params.chores.item_slots, is_needed));
+// Items that ride on sleepers need no look.
+fn count_if(is_forced: u32) -> u32 {
+    return work::unless_halted(select(0u, params.chores.item_slots, (is_forced | work::demand(work::AWAKE_BODIES)) != 0u));
 }
 
 fn locate(slot: u32) {
@@ -32,7 +32,8 @@ fn locate(slot: u32) {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn locate_items(thread: Thread) {
-    for (var slot = thread.id.x; slot < count(); slot += stride(thread)) {
+    let count = count_if(params.chores.are_items_busy);
+    for (var slot = thread.id.x; slot < count; slot += stride(thread)) {
         let item = &items::items[slot];
         if item.mode != items::ITEM_ABSENT && (item.order != items::ORDER_NONE || params.chores.locates_all != 0u) {
             locate(slot);
@@ -55,7 +56,8 @@ fn clear_of(slot: u32, middle: vec3f, reach: f32) -> vec3f {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn steer_items(thread: Thread) {
-    for (var slot = thread.id.x; slot < count(); slot += stride(thread)) {
+    let count = count_if(params.chores.are_items_busy);
+    for (var slot = thread.id.x; slot < count; slot += stride(thread)) {
         let item = &items::items[slot];
         if item.mode == items::ITEM_ABSENT {
             continue;
@@ -63,8 +65,7 @@ fn steer_items(thread: Thread) {
         if item.order != items::ORDER_NONE {
             obey(slot);
         }
-        let is_held = item.mode == items::ITEM_RESTING || item.mode == items::ITEM_IN_CUBE;
-        if is_held && item.order == items::ORDER_NONE && item.body != 0u {
+        if item.mode == items::ITEM_RESTING && item.order == items::ORDER_NONE && item.body != 0u {
             check_support(slot);
         }
         if params.chores.locates_all != 0u && item.mode != items::ITEM_ABSENT {
@@ -105,9 +106,8 @@ fn check_support(slot: u32) {
     let item = &items::items[slot];
     let body = item.body;
     let is_gone = colliders[item.collider].body != body;
-    let is_resting = item.mode == items::ITEM_RESTING;
     let is_awake = work::includes(work::AWAKE_BODIES, body);
-    if !is_gone && !(is_resting && is_awake) {
+    if !is_gone && !is_awake {
         return;
     }
     let pose = math::Transform(bodies::poses[body].position, bodies::poses[body].rotation);

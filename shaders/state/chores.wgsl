@@ -19,13 +19,16 @@ struct Chores {
     shoves: array<vec4f, MOST_SHOVES>,
     shove_count: u32,
     item_slots: u32,
-    // Non-zero if items need a look even with no body awake; and if all need their place in the world.
+    // Non-zero if items need a look even with no body awake; the same for their show; and if all need their place in the world.
     are_items_busy: u32,
+    is_show_on: u32,
     locates_all: u32,
     // Non-zero in the steps in which resting items feel the weather.
     lifts_items: u32,
     // One item in this many moves inside its cube; 0 for none.
     show_stride: u32,
+    // The same, or 1 in a step in which that has changed, and shows must end.
+    show_hop: u32,
     bounce_budget: u32,
     pile_orders: u32,
     puffs: u32,

@@ -14,10 +14,12 @@ pub const THICKNESS: f32 = 1.0;
 const CLEARANCE: f32 = 0.03;
 /// Room above and below, in m, so that most edits leave the bounds as they are.
 const HEADROOM: f32 = 4.0;
+/// The same for one with a floor, as piles have: all that falls through that room is paired with it.
+const LOW_HEADROOM: f32 = 1.25;
 
 /// Takes the bounds that it had when it was first cooked, so that a restored one lies exactly as it did.
 pub fn cook(field: &Heightfield, (lower, upper): (Vec3, Vec3)) -> (Outline, Vec<Row>) {
-    let room = Vec3::Y * HEADROOM;
+    let room = Vec3::Y * if field.floor.is_some() { LOW_HEADROOM } else { HEADROOM };
     let outline = Outline::around((lower - room, upper + room), Distribution::EMPTY);
     let [cell_x, cell_z] = field.cell_size;
     let (floor, thickness) = field.floor.map_or((-1e9, THICKNESS), |floor| (floor + CLEARANCE - outline.centre.y, 1e9));

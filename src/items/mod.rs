@@ -29,8 +29,13 @@ pub struct Items {
     pub unweighed_cubes: BTreeSet<u32>,
     /// How many have the place `Moving`.
     pub moving: u32,
-    /// The GPU looks at all items up to this step.
+    /// The GPU looks at all items up to the first step, and moves them for show up to the second.
     pub busy_until: u64,
+    pub shown_until: u64,
+    /// One item in this many is in the show; 0 for none.
+    pub show_stride: u32,
+    /// Whether any has an order for the next step.
+    pub has_orders: bool,
     /// Shoves that wait for a step, and those that a step has had, with that step.
     pub shoves: VecDeque<Shove>,
     pub sent_shoves: VecDeque<(u64, Vec<Shove>)>,
@@ -162,6 +167,6 @@ impl Items {
             && self.cubes.is_empty()
             && self.shoves.is_empty()
             && self.unsettled.is_none()
-            && self.busy_until <= step
+            && self.busy_until.max(self.shown_until) <= step
     }
 }

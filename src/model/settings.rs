@@ -83,7 +83,7 @@ impl Default for Settings {
             wave_budget: 1_000_000,
             tile: 1.0,
             cube_timeout: 10.0,
-            show_budget: 200_000,
+            show_budget: 16_384,
             piles: true,
             pile_delay: 2.0,
             cleanup: Cleanup::default(),

@@ -18,11 +18,12 @@ pub fn feel_contacts(frame: &mut Frame, forecast: &Forecast, errands: &Errands) 
 
 /// After the solver, and before the bodies move.
 pub fn watch(frame: &mut Frame, forecast: &Forecast, errands: &Errands) {
-    if errands.watches_items {
+    if errands.has_cubes {
         frame.stage("cubes");
-        if errands.has_cubes {
-            frame.run(Kernel::WatchCubes, forecast.colliders(wgsl::ACTIVE_COLLIDERS));
-        }
-        frame.run(Kernel::PlayShows, errands.chores.item_slots);
+        frame.run(Kernel::WatchCubes, forecast.colliders(wgsl::ACTIVE_COLLIDERS));
+    }
+    if errands.shows_items {
+        frame.stage("cubes");
+        frame.run(Kernel::PlayShows, errands.chores.item_slots.div_ceil(errands.chores.show_hop));
     }
 }

@@ -2,22 +2,32 @@
 
 use crate::{
     gpu::{
+        context::Gpu,
         frame::Frame,
         shaders::{Kernel, Params},
     },
     state::{errands::Errands, forecast::Forecast},
 };
 
+/// For a world with items, so that no kernel is first compiled in the middle of a collapse.
+pub fn compile_ahead(gpu: &Gpu) {
+    [Kernel::FeelCubes, Kernel::WatchCubes].into_iter().for_each(|kernel| _ = gpu.pipeline(kernel));
+}
+
 /// After the solver, and before the bodies move.
 pub fn follow_supports(frame: &mut Frame, forecast: &Forecast, errands: &Errands, has_waves: bool) {
-    if !errands.watches_items {
+    if errands.steers_items || errands.shows_items || errands.has_cubes {
+        frame.stage("items");
+        frame.run(Kernel::MergeHubs, forecast.awake_bodies());
+    }
+    if !errands.steers_items {
         return;
     }
-    frame.stage("items");
     let all = errands.chores.item_slots;
     let loose = forecast.loose_items(all);
-    frame.run(Kernel::MergeHubs, forecast.awake_bodies());
-    frame.run(Kernel::LocateItems, all);
+    if errands.locates_items {
+        frame.run(Kernel::LocateItems, all);
+    }
     if has_waves {
         frame.run(Kernel::BlastItems, all);
     }

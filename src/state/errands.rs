@@ -9,8 +9,10 @@ pub struct Errands {
     pub chores: Chores,
     pub piles: Vec<PileOrder>,
     pub puffs: Vec<Puff>,
-    /// Whether any item can change in this step.
-    pub watches_items: bool,
+    /// Whether any item needs its place in the world in this step, can change, and can move for show.
+    pub locates_items: bool,
+    pub steers_items: bool,
+    pub shows_items: bool,
     pub has_cubes: bool,
     pub has_dust: bool,
     /// Whether the last step's weather may have pushed anything.
@@ -23,7 +25,9 @@ impl Default for Errands {
             chores: Chores { blend: 1.0, ..Chores::zeroed() },
             piles: Vec::new(),
             puffs: Vec::new(),
-            watches_items: false,
+            locates_items: false,
+            steers_items: false,
+            shows_items: false,
             has_cubes: false,
             has_dust: false,
             after_kicks: false,

@@ -15,7 +15,7 @@ use crate::{
         timing::{self, Timer, Timing},
     },
     model::error::Result,
-    passes::{capacity, piles, reports::Reports},
+    passes::{capacity, items, piles, reports::Reports},
     state::{capacity::Layout, commands::Commands, forecast::Forecast, storage::Storage},
 };
 
@@ -77,6 +77,9 @@ impl Flight {
     pub fn make_room(&mut self, needed: Layout) {
         if needed.features.damage && !self.storage.layout.features.damage {
             piles::compile_ahead(self.storage.gpu());
+        }
+        if needed.items > 0 && self.storage.layout.items == 0 {
+            items::compile_ahead(self.storage.gpu());
         }
         let roomy = if self.forecast.stress.tight_buffers {
             needed

@@ -102,19 +102,22 @@ impl World {
         let upset = BTreeSet::from_iter(std::mem::take(&mut self.ledger.registry.payloads.upset));
         if !upset.is_empty() {
             upset.iter().for_each(|&collider| self.ledger.registry.note_rider(collider));
-            self.keep_items_busy(0.0);
+            self.keep_items_busy();
             let tiles = self.ledger.piles.tiles.iter();
             let borne = tiles.filter(|(_, tile)| tile.loads.iter().any(|(ground, _)| upset.contains(&ground.slot)));
             Vec::from_iter(borne.map(|(key, _)| key.slot)).into_iter().for_each(|tile| self.doubt_floors(tile));
         }
     }
 
-    /// Until the next step has reported, and for `time` more, in s.
-    fn keep_items_busy(&mut self, time: f32) {
-        if self.ledger.items.records.len() > 0 {
-            let until = self.reusable_from() + (time * self.settings().hz) as u64;
-            self.ledger.items.busy_until = self.ledger.items.busy_until.max(until);
+    /// Until the next step has reported.
+    fn keep_items_busy(&mut self) {
+        if self.item_count() > 0 {
+            self.ledger.items.busy_until = self.ledger.items.busy_until.max(self.reusable_from());
         }
+    }
+
+    fn keep_show_on(&mut self) {
+        self.ledger.items.shown_until = self.ledger.step + (SHOW_TIME * self.settings().hz) as u64;
     }
 
     /// What the GPU keeps of an item's size and looks.
@@ -144,7 +147,8 @@ impl World {
     }
 
     fn next_turn(&mut self, slot: u32) -> u32 {
-        self.keep_items_busy(0.0);
+        self.keep_items_busy();
+        self.ledger.items.has_orders = true;
         let turn = &mut self.ledger.items.records[slot].turn;
         *turn = turn.wrapping_add(1);
         u32::from(*turn)
@@ -184,7 +188,7 @@ impl World {
         if news.items.is_empty() {
             return;
         }
-        self.keep_items_busy(SHOW_TIME);
+        self.keep_show_on();
         let records = &self.ledger.items.records;
         let alive = news.items.iter().filter(|own| records.contains(own.item)).map(|&own| {
             let berth = crate::items::gather::Berth { middle: own.berth.middle + shift, ..own.berth };
@@ -241,14 +245,32 @@ impl World {
         chores.lifts_items = ((shakes || chores.wind != [0.0; 3]) && step.is_multiple_of(LOOK_STEPS)).into();
         let has_waves = !self.ledger.air.is_calm();
         chores.locates_all = (chores.shove_count + chores.lifts_items > 0 || unsettled.is_some() || has_waves).into();
-        let in_cubes: usize = items.cubes.values().map(|cube| cube.berths.len()).sum();
-        let budget = self.ledger.settings.show_budget;
-        chores.show_stride = if budget == 0 { 0 } else { (in_cubes as u32).div_ceil(budget).max(1) };
         errands.has_cubes = !items.cubes.is_empty();
-        if chores.locates_all != 0 || errands.has_cubes || items.moving > 0 || shakes {
-            self.keep_items_busy(if shakes { SHOW_TIME } else { 0.0 });
+        errands.locates_items = std::mem::take(&mut items.has_orders) || chores.locates_all != 0;
+        let is_moving = items.moving > 0;
+        if errands.locates_items || is_moving {
+            self.keep_items_busy();
         }
+        if errands.has_cubes || is_moving || shakes {
+            self.keep_show_on();
+        }
+        let has_riders = !self.ledger.registry.payloads.riders.is_empty();
+        errands.chores.item_slots = self.ledger.items.records.extent();
         errands.chores.are_items_busy = (self.ledger.items.busy_until >= step).into();
-        errands.watches_items = errands.chores.are_items_busy != 0 || !self.ledger.registry.payloads.riders.is_empty();
+        errands.steers_items = errands.chores.are_items_busy != 0 || has_riders;
+        self.size_show(errands, has_riders);
+    }
+
+    /// The show only thins out while it goes on.
+    fn size_show(&mut self, errands: &mut Errands, has_riders: bool) {
+        let (budget, items, chores) = (self.ledger.settings.show_budget, &mut self.ledger.items, &mut errands.chores);
+        let is_on = items.shown_until > self.ledger.step;
+        let crowd = items.moving + items.cubes.values().map(|cube| cube.berths.len() as u32).sum::<u32>();
+        let wanted = if budget == 0 { 0 } else { crowd.div_ceil(budget).next_power_of_two() };
+        chores.show_stride = if is_on && wanted != 0 { wanted.max(items.show_stride) } else { wanted };
+        let is_new = std::mem::replace(&mut items.show_stride, chores.show_stride) != chores.show_stride;
+        chores.show_hop = if is_new { 1 } else { chores.show_stride };
+        chores.is_show_on = (is_on || is_new).into();
+        errands.shows_items = (is_on || has_riders || is_new) && chores.show_hop != 0;
     }
 }

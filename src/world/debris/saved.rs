@@ -88,6 +88,7 @@ impl World {
                 wgsl::Item { goal: goal.0.into(), goal_collider: goal.1, ..item },
             );
         }
+        self.ledger.items.has_orders = true;
         let cell = |(floor, ground, flags, volume)| wgsl::PileCell {
             floor,
             ground,

@@ -64,7 +64,7 @@ impl World {
                 let floor = if own.cell.has_floor() { own.cell.floor } else { tile.cells[index].floor };
                 let ground = if own.has_floor_news { own.cell.ground } else { tile.cells[index].ground };
                 (tile.cells[index], taken[index]) = (Cell { floor, ground, ..own.cell }, own.taken);
-                exported[usize::from(index % SIDE > 0)] += u64::from(own.exported[0]);
+                exported[usize::from(!index.is_multiple_of(SIDE))] += u64::from(own.exported[0]);
                 exported[2 + usize::from(index / SIDE > 0)] += u64::from(own.exported[1]);
             }
             let stock = tile.stock.split_off(taken.iter().copied().map(u64::from).sum());
