@@ -10,6 +10,8 @@ import package::state::params::params;
 const SETTLED_SPEED = 0.2;
 const SETTLED_TIME = 0.25;
 const SETTLED_STRAY = 0.2;
+// One that has crept this far by the time it sleeps, in m, is told of again: it may have buried items.
+const SETTLED_CREEP = 0.01;
 // Small debris may lie this deep, in m, on the ground that it is piled on.
 const DEEPEST_HEAP = 1.5;
 const TOLD = -1.0;
@@ -44,7 +46,7 @@ fn watch(slot: u32, speed: f32, is_asleep: bool) {
     if rest.still == TOLD && (is_new || distance(rest.place, placement.position) > SETTLED_STRAY) {
         notices::post(notices::NOTICE_UNSETTLED, slot, 0u, 0.0);
         rest.still = 0.0;
-    } else if rest.still != TOLD {
+    } else if rest.still != TOLD || (is_asleep && distance(rest.place, placement.position) > SETTLED_CREEP) {
         rest.still = select(0.0, rest.still + params.step_time, speed < SETTLED_SPEED && !is_new);
         if rest.still >= SETTLED_TIME || is_asleep {
             rests[slot] = Rest(placement.position, TOLD);
