@@ -88,18 +88,22 @@ fn linked_source(root: &Path, module: &ModulePath, kept: &[&str]) -> String {
     number_bindings(&linker.compile(module).unwrap_or_else(|error| panic!("{module}: {error}")).to_string())
 }
 
-/// The functions that hosts paste into their own shaders, with every name kept out of their way.
-pub fn draw_snippet(root: &Path) -> Result<Kernel, Box<dyn Error>> {
-    let mut source = linked_source(root, &"package::draw::instances".parse()?, &["riprap_instance", "riprap_rotate"]);
-    for name in ["Pose", "Motion", "Collider"] {
-        for after in [" {", ">"] {
-            source = source.replace(&format!("{name}{after}"), &format!("Riprap{name}{after}"));
-        }
-    }
-    source = source.replace("Transform", "RiprapTransform").replace("TRAIT_", "RIPRAP_TRAIT_");
-    source =
-        source.replace("read_write", "read").replace("BODY_", "RIPRAP_BODY_").replace("COLLIDER_", "RIPRAP_COLLIDER_");
-    Ok(Kernel { name: "draw".to_owned(), module: check("draw", &source).0, source })
+/// Functions that hosts paste into their own shaders, with every other name kept out of their way.
+pub fn snippet(root: &Path, name: &str, module: &str, functions: &[&str]) -> Result<Kernel, Box<dyn Error>> {
+    let linked = linked_source(root, &module.parse()?, functions).replace("read_write", "read");
+    let declared = linked.lines().filter_map(|line| line.strip_prefix("struct ").or(line.strip_prefix("const ")));
+    let names = Vec::from_iter(declared.filter_map(|rest| rest.split([' ', ':']).next()));
+    let renamed = |token: &str| {
+        let word = token.trim_end_matches(|last: char| !is_in_word(last));
+        let prefix = if word.contains(char::is_lowercase) { "Riprap" } else { "RIPRAP_" };
+        if names.contains(&word) && !word.starts_with(prefix) { format!("{prefix}{token}") } else { token.to_owned() }
+    };
+    let source: String = linked.split_inclusive(|last: char| !is_in_word(last)).map(renamed).collect();
+    Ok(Kernel { name: name.to_owned(), module: check(name, &source).0, source })
+}
+
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 fn link(root: &Path, module: &ModulePath, name: &str) -> Kernel {

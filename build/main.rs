@@ -13,13 +13,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new("shaders");
     let files = link::all_files(root)?;
     let kernels: Vec<_> = files.iter().flat_map(|file| file.kernels(root)).collect();
-    let snippet = link::draw_snippet(root)?;
-    for kernel in kernels.iter().chain([&snippet]) {
+    let snippets = [
+        link::snippet(root, "draw", "package::draw::instances", &["riprap_instance", "riprap_rotate"])?,
+        link::snippet(
+            root,
+            "water",
+            "package::draw::water",
+            &["riprap_water", "riprap_water_bounds", "riprap_water_depth"],
+        )?,
+    ];
+    for kernel in kernels.iter().chain(&snippets) {
         fs::write(Path::new(&out).join(format!("{}.wgsl", kernel.name)), &kernel.source)?;
     }
     files.iter().for_each(|file| mirror.add_constants(&file.constants(root)));
     kernels.iter().for_each(|kernel| mirror.add(kernel));
-    mirror.add_draw_snippet(&snippet);
+    snippets.iter().for_each(|snippet| mirror.add_snippet(snippet));
     fs::write(Path::new(&out).join("shaders.rs"), mirror.to_rust())?;
     Ok(())
 }

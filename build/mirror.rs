@@ -42,12 +42,11 @@ impl Mirror {
         self.kernels.push((name.to_upper_camel_case(), info));
     }
 
-    pub fn add_draw_snippet(&mut self, snippet: &Kernel) {
-        self.insert("DRAW_SOURCE", format!("pub const DRAW_SOURCE: &str = {};", source_of(snippet)));
-        self.insert(
-            "DRAW_BINDINGS",
-            format!("pub const DRAW_BINDINGS: &[(Column, Access)] = {};", bindings_of(snippet)),
-        );
+    pub fn add_snippet(&mut self, snippet: &Kernel) {
+        let name = snippet.name.to_uppercase();
+        let (source, bindings) = (format!("{name}_SOURCE"), format!("{name}_BINDINGS"));
+        self.insert(&source, format!("pub const {source}: &str = {};", source_of(snippet)));
+        self.insert(&bindings, format!("pub const {bindings}: &[(Column, Access)] = {};", bindings_of(snippet)));
     }
 
     fn insert(&mut self, name: &str, item: String) {

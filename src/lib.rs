@@ -51,7 +51,7 @@ pub use crate::{
         },
         joint::{JointDef, JointKind, JointState, Motor},
         litter::{Appetite, Area, Cleanup, Clearing, Litter, LitterClass, Piled},
-        material::{Material, MaterialRef, Strength},
+        material::{Material, MaterialRef, Soaking, Strength},
         query::{Filter, Hit, Query},
         rooms::{Light, Room, Storey, Tile, TileKind},
         settings::Settings,
@@ -59,10 +59,13 @@ pub use crate::{
         structure::{
             Assessment, BondDef, BondState, ElementDef, ElementInfo, Failure, StructureDef, StructureInfo, Tiles,
         },
+        water::{Breach, Buoyancy, CompartmentDef, CompartmentInfo, Sounding, Splash, WaterDef, Waves},
         weather::{DustDef, Motes, Quake, Wind},
     },
     state::{capacity::Capacity, forecast::Stress},
-    world::{ColliderInfo, DrawBuffers, ItemLook, Pending, SAVE_VERSION, Snapshot, SpeckBuffer, Stats, World},
+    world::{
+        ColliderInfo, DrawBuffers, ItemLook, Pending, SAVE_VERSION, Snapshot, SpeckBuffer, Stats, WaterBuffers, World,
+    },
 };
 
 /// That of a kilogram of TNT, in J.

@@ -4,7 +4,7 @@ use crate::{
     gpu::{frame::Frame, shaders::Params},
     passes::{
         activity, bounces, broad_phase, capacity, colouring, cubes, items, joints, narrow_phase, piles, reports,
-        shockwave, sleep, solver, structure, weather,
+        shockwave, sleep, solver, structure, water, weather,
     },
     state::{air::Orders, errands::Errands, forecast::Forecast, registry::Features},
 };
@@ -49,6 +49,7 @@ pub fn record(
     sleep::wake_islands(frame, forecast, params);
     joints::list_awake(frame, params);
     colouring::colour_contacts(frame, forecast);
+    errands.tide.iter().for_each(|tide| water::float_bodies(frame, forecast, plan.features, tide));
     solver::solve(frame, forecast, params, plan.substeps, plan.features);
     bounces::start_hops(frame, forecast, plan.features);
     structure::report_loads(frame, forecast, params, plan.features);
@@ -56,6 +57,7 @@ pub fn record(
     cubes::watch(frame, forecast, errands);
     solver::move_bodies(frame, forecast);
     piles::settle(frame, forecast, errands, plan.features);
+    errands.tide.iter().for_each(|tide| water::move_surface(frame, params, tide));
     weather::blow_and_shake(frame, params, errands);
     if let Some(orders) = waves {
         shockwave::advance(frame, forecast, params, orders);

@@ -116,7 +116,7 @@ fn change(command: BodyCommand) {
     var motion = motions[body];
     switch command.kind {
         case COMMAND_SET_MASS: {
-            masses[body] = Mass(values[0].xyz, values[0].w, values[1].xyz, values[1].w, values[2], values[3].xy, values[3].z);
+            masses[body] = Mass(values[0].xyz, values[0].w, values[1].xyz, values[1].w, values[2], values[3].xy, values[3].z, command.words.y);
             let moved = math::rotate(pose.rotation, values[0].xyz - mass.centre);
             motion.linear += select(vec3f(), cross(motion.angular, moved), command.words.x == KEEP_MATERIAL_VELOCITY);
             if command.words.x == KEEP_ANGULAR_MOMENTUM && all(mass.inverse_inertia > vec3f()) {
@@ -178,7 +178,7 @@ fn change(command: BodyCommand) {
             let kinds = bodies::BODY_DYNAMIC | bodies::BODY_KINEMATIC;
             motion.flags = (motion.flags & ~(kinds | bodies::BODY_STOPS)) | command.words.x;
             if command.words.x == 0u {
-                motion = Motion(vec3f(), motion.flags & ~bodies::BODY_SLEPT, vec3f(), 0);
+                motion = Motion(vec3f(), motion.flags & ~(bodies::BODY_SLEPT | bodies::BODY_IN_WATER), vec3f(), 0);
             }
         }
         default: {}

@@ -48,6 +48,7 @@ fn apply(slot: u32, kind: u32, given: Item) {
         item.rotation = select(item.rotation, given.rotation, any(item.half != given.half));
         item.half = given.half;
         item.drag = given.drag;
+        item.bulk = given.bulk;
         item.color = given.color;
     } else {
         let pose = math::within(pose_of(slot, 1.0), bodies::pose_between(given.body, 1.0));

@@ -2,7 +2,7 @@
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::cubes::show;
-import package::state::{colliders, contacts, notices, work};
+import package::state::{bodies, colliders, contacts, notices, work};
 import package::state::colliders::{has_trait, placements};
 import package::state::contacts::{edges, manifolds, pairs};
 import package::state::params::params;
@@ -20,6 +20,8 @@ const TOUCHING = 0.02;
 // A cube is at rest once it has been slower than this, in m/s, for this long, in s.
 const REST_SPEED = 0.08;
 const REST_TIME = 0.35;
+// In water it lets its items go after this long, in s.
+const WET_TIME = 1.5;
 // What its support spans is counted in mm from this far behind its middle.
 const SUPPORT_RANGE = 1e4;
 
@@ -109,9 +111,11 @@ fn watch_cube(slot: u32, body: u32) {
     let units = vec4u(atomicExchange(&support[0], 0u), atomicExchange(&support[1], 0u), atomicExchange(&support[2], 0u), atomicExchange(&support[3], 0u));
     var signs = atomicExchange(&watch.signs, 0u);
     let is_supported = units.x != 0u;
-    let is_still = length(solver_bodies[body].linear) < REST_SPEED && (signs & CUBE_ON_CUBE) == 0u;
+    // Water that moves would never let it be still.
+    let is_wet = bodies::has(bodies::motions[body].flags, bodies::BODY_WET);
+    let is_still = (length(solver_bodies[body].linear) < REST_SPEED || is_wet) && (signs & CUBE_ON_CUBE) == 0u;
     watch.still = select(0.0, watch.still + params.step_time, is_still);
-    signs |= select(0u, CUBE_AT_REST, watch.still >= REST_TIME);
+    signs |= select(0u, CUBE_AT_REST, watch.still >= select(REST_TIME, WET_TIME, is_wet));
     signs |= select(0u, CUBE_CAUGHT, is_supported && math::least(vec4f(units)) < 1000.0 * (SUPPORT_RANGE - 0.05 * params.chores.tile));
     signs &= ~CUBE_ON_CUBE;
 

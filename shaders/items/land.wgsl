@@ -4,6 +4,7 @@ import package::common::math::Transform;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::cubes::show;
 import package::items::steer::STEEPEST;
+import package::items::swim;
 import package::query::{ray, search};
 import package::state::{colliders, items, notices, work};
 import package::state::colliders::placements;
@@ -22,6 +23,9 @@ const WEDGED_SPEED = 0.3;
 // An item that falls slower than this, in m/s, is carried off by itself. Others need a cube, which starts at this speed.
 const DRIFTING_SPEED = 8.0;
 const NUDGE_SPEED = 0.5;
+// An item rests on still water once that bears it to within this share, and it is slower than this, in m/s.
+const AFLOAT_SHARE = 0.02;
+const AFLOAT_SPEED = 0.005;
 
 fn first_seat(origin: vec3f, direction: vec3f, limit: f32) -> ray::Hit {
     return ray::nearest(origin, direction, limit, search::solids_without(colliders::TRAIT_NO_SEAT));
@@ -95,7 +99,9 @@ fn settle(slot: u32, mode_in_air: u32) {
     let hit = first_seat(middle, -UP, half + SNAP + (middle.y - item.place.y));
     let from_above = item.place - middle;
     item.place = middle;
-    if hit.collider != 0u && hit.normal.y >= STEEPEST {
+    if swim::dip_of(slot, middle).share > 0.0 && (hit.collider == 0u || swim::lifts_off(slot, middle)) {
+        items::let_go(slot, items::ITEM_FLYING, vec3f());
+    } else if hit.collider != 0u && hit.normal.y >= STEEPEST {
         let pose = lying(slot, middle, middle - UP * hit.distance, hit.normal);
         show::start_from(slot, from_above + (middle - pose.position));
         seat(slot, hit.collider, pose, hit.normal, 0.0);
@@ -145,6 +151,15 @@ fn fly(slot: u32) {
     item.facing = item.rotation;
     let half = math::smallest(items::extents(slot));
     var velocity = wind::carried(item.position, item.velocity, item.drag, slot);
+    let dip = swim::dip_of(slot, item.position);
+    if dip.share > 0.0 {
+        velocity = swim::swum(slot, dip, item.velocity);
+        let is_borne = abs(dip.share * dip.lightness - 1.0) < AFLOAT_SHARE;
+        if is_borne && length(velocity) + length(dip.flow) < AFLOAT_SPEED {
+            seat(slot, 0u, Transform(item.place, item.facing), UP, 0.0);
+            return;
+        }
+    }
     var time = params.step_time;
     for (var hits = 0; hits < 2; hits++) {
         let direction = math::direction_or(velocity, -UP);
@@ -162,12 +177,12 @@ fn fly(slot: u32) {
         if hit.distance == 0.0 {
             item.order = items::ORDER_SETTLE;
             break;
-        } else if hit.normal.y >= STEEPEST {
+        } else if hit.normal.y >= STEEPEST && dip.share * dip.lightness <= 1.0 {
             seat(slot, hit.collider, lying(slot, point, point, hit.normal), hit.normal, max(closing, 0.0));
             return;
         }
         velocity += hit.normal * max(closing, 0.0);
-        if hits == 1 && length(velocity) < WEDGED_SPEED + length(params.gravity) * params.step_time {
+        if hits == 1 && dip.share * dip.lightness <= 1.0 && length(velocity) < WEDGED_SPEED + length(params.gravity) * params.step_time {
             seat(slot, hit.collider, Transform(item.place, item.facing), UP, 0.0);
             return;
         }

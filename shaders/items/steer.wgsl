@@ -1,8 +1,9 @@
-// Carries out the host's orders, and lets items go whose surface has gone, tipped over or been thrown.
+// Carries out the host's orders, and lets items go whose surface has gone, tipped over, been thrown or sunk.
 // One thread per item. It writes only that item, and reads of others only the place that they began the step in.
 import package::common::{bounds, math};
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::cubes::show;
+import package::items::swim;
 import package::state::{bodies, items, notices, work};
 import package::state::bodies::motions;
 import package::state::colliders::colliders;
@@ -127,7 +128,7 @@ fn check_support(slot: u32) {
         // The body is about to stop, and what left it backwards at its speed would come down on it again.
         let outward = clear_of(slot, solved.centre, bodies::masses[body].reach);
         items::let_go(slot, items::ITEM_FLYING, outward + select(vec3f(), solved.linear, dot(outward.xz, solved.linear.xz) > 0.0));
-    } else if params.gravity.y < 0.0 && math::rotate(pose.rotation, item.velocity).y < STEEPEST - 1e-3 {
+    } else if (params.gravity.y < 0.0 && math::rotate(pose.rotation, item.velocity).y < STEEPEST - 1e-3) || swim::lifts_off(slot, item.place) {
         items::let_go(slot, items::ITEM_FLYING, velocity);
     }
 }

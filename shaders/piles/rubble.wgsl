@@ -33,13 +33,13 @@ fn watch_rubble(thread: Thread) {
             let motion = bodies::motions[placements[slot].body];
             let may_bury = params.chores.item_slots != 0u && bodies::has(motion.flags, bodies::BODY_RUBBLE) && !colliders::has_trait(slot, colliders::TRAIT_CUBE);
             if (may_bury || colliders::has_trait(slot, colliders::TRAIT_DEBRIS)) && bodies::has(motion.flags, bodies::BODY_ALIVE) {
-                watch(slot, length(motion.linear), !bodies::has(motion.flags, bodies::BODY_AWAKE));
+                watch(slot, length(motion.linear), !bodies::has(motion.flags, bodies::BODY_AWAKE), (motion.flags & (bodies::BODY_WET | bodies::BODY_SUNK)) == bodies::BODY_WET);
             }
         }
     }
 }
 
-fn watch(slot: u32, speed: f32, is_asleep: bool) {
+fn watch(slot: u32, speed: f32, is_asleep: bool, floats: bool) {
     let rest = &rests[slot];
     let placement = placements[slot];
     let is_new = (placement.flags & colliders::COLLIDER_REFRESHED) != 0u;
@@ -55,7 +55,7 @@ fn watch(slot: u32, speed: f32, is_asleep: bool) {
             let reach = length(placement.half);
             let hit = ray::nearest(placement.position, vec3f(0.0, -1.0, 0.0), reach + DEEPEST_HEAP, wanted);
             let is_fixed = (placements[hit.collider].flags & (colliders::COLLIDER_DYNAMIC | colliders::COLLIDER_KINEMATIC)) == 0u;
-            notices::post_vectors(notices::NOTICE_SETTLED, slot, select(0u, hit.collider, is_fixed), vec2i(), placement.position, vec3f(hit.distance, reach, 0.0));
+            notices::post_vectors(notices::NOTICE_SETTLED, slot, select(0u, hit.collider, is_fixed && !floats), vec2i(), placement.position, vec3f(hit.distance, reach, 0.0));
         }
     }
 }

@@ -16,8 +16,8 @@ struct Triangle {
 struct Convex {
     kind: u32,
     half: vec3f,
-    // A hull is its vertex and face counts, its vertices, then two rows per face: the plane, and
-    // the indices of up to eight corners as bytes.
+    // A hull is its vertex, face and triangle counts and its volume, its vertices, then two rows per face: the
+    // plane, and the indices of up to eight corners as bytes. Then comes a word of such indices per triangle.
     geometry: u32,
     triangle: Triangle,
 }

@@ -20,6 +20,11 @@ fn add(first: u32, change: vec3f) {
     atomicAdd(&kicks[first + 2u], units.z);
 }
 
+// The least kick that wakes it, however many threads give that.
+fn wake(body: u32) {
+    atomicOr(&kicks[6u * body + 1u], 1 + i32(WAKING_KICK * KICK_UNITS));
+}
+
 fn take(first: u32) -> vec3f {
     return vec3f(vec3i(atomicExchange(&kicks[first], 0), atomicExchange(&kicks[first + 1u], 0), atomicExchange(&kicks[first + 2u], 0))) / KICK_UNITS;
 }

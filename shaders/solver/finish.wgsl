@@ -61,9 +61,9 @@ fn finish(body: u32) {
         return;
     }
 
-    let is_falling = graph::contact_count(body) == 0u && any(params.gravity * mass.gravity_scale != vec3f());
+    let is_falling = graph::contact_count(body) == 0u && !bodies::has(motion.flags, bodies::BODY_AFLOAT) && any(params.gravity * mass.gravity_scale != vec3f());
     let is_rocking = length(motion.linear) + length(motion.angular) * mass.reach < ROCKING_SPEED && !is_falling && any(params.gravity != vec3f());
-    if is_rocking && bodies::has(motion.flags, bodies::BODY_RUBBLE | bodies::BODY_DYNAMIC) {
+    if is_rocking && !bodies::has(motion.flags, bodies::BODY_WET) && bodies::has(motion.flags, bodies::BODY_RUBBLE | bodies::BODY_DYNAMIC) {
         motion.linear /= 1.0 + ROCKING_DAMPING * params.step_time;
         motion.angular /= 1.0 + ROCKING_DAMPING * params.step_time;
     }

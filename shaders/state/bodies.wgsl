@@ -20,6 +20,18 @@ const BODY_REPORTS_SLEEP = 512u;
 const BODY_STIRRED = 1024u;
 // A loose part of a structure, or a piece of something that broke.
 const BODY_RUBBLE = 2048u;
+// Its last notice said that it is in water, and that it is wholly under.
+const BODY_WET = 4096u;
+const BODY_SUNK = 8192u;
+// Still water bears it, so it may sleep without a contact.
+const BODY_AFLOAT = 16384u;
+// It is in a crowd that has broken the surface.
+const BODY_SWAMPED = 32768u;
+// Then come four bits for which water it is in, and twelve for the share of it that is.
+const WATER_SHIFT = 16u;
+const SHARE_SHIFT = 20u;
+const WHOLE_SHARE = 4095.0f;
+const BODY_IN_WATER = 0xfffff000u;
 
 // Speeds are clamped to these: m/s, and radians per step.
 const MAX_SPEED = 2000.0;
@@ -51,6 +63,9 @@ struct Mass {
     damping: vec2f,
     // From the centre of mass to the farthest point of any collider.
     reach: f32,
+    // As halves: the share of its shapes that displaces water, and the share of their sides that a flow meets.
+    // The second is 1 only for a body of one collider and no compartment.
+    makeup: u32,
 }
 
 // The body as a node of the contact graph. Each step leaves the first five clean.
@@ -83,6 +98,10 @@ const NEVER = 0x7fffffffi;
 
 fn has(flags: u32, wanted: u32) -> bool {
     return (flags & wanted) == wanted;
+}
+
+fn water_of(flags: u32) -> u32 {
+    return (flags >> WATER_SHIFT) & 15u;
 }
 
 // Contacts can change its velocity in this step.

@@ -61,6 +61,8 @@ struct Item {
     facing: vec4f,
     goal: vec3f,
     goal_collider: u32,
+    // Its volume over its mass with all that it holds, in m³/kg.
+    bulk: f32,
 }
 
 // How an item is drawn away from where it is, in world axes. No result depends on it.

@@ -53,6 +53,10 @@ const NOTICE_ITEM_MOVED = 23u;
 const NOTICE_ITEM_SEATED = 24u;
 // Of a pile's cell, with its volume and flags: its floor, ground and news; then what was taken, and shed to other tiles along x and z.
 const NOTICE_PILE = 25u;
+// Of a body, with its flags now and before: its centre of buoyancy, and its velocity.
+const NOTICE_WETTED = 26u;
+// Of a compartment: its lift in its body's axes, and the share of it that is flooded.
+const NOTICE_FLOODED = 27u;
 
 struct Impact {
     position: vec3f,

@@ -1,7 +1,7 @@
 // What the host tells the kernels, once per submission and once per dispatch.
 import package::state::chores::Chores;
 
-const LIST_COUNT = 32u;
+const LIST_COUNT = 35u;
 
 struct Params {
     gravity: vec3f,
@@ -36,6 +36,7 @@ struct Params {
     joint_commands: u32,
     item_commands: u32,
     bouncer_commands: u32,
+    compartment_commands: u32,
     query_count: u32,
     edit_count: u32,
     origin_shift: vec3f,

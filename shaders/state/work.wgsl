@@ -42,6 +42,12 @@ const FREE_MANIFOLDS = 29u;
 // Heads of the grid's linked lists of proxies.
 const BUCKETS = 30u;
 
+// For water: sums that each step leaves clean, a table that it fills anew, and each body's centre of buoyancy.
+const WATER_SUMS = 31u;
+const RIPPLE_SOURCES = 32u;
+const CROWDS = 33u;
+const BUOYANCY = 34u;
+
 // Five bit sets are interleaved word by word. The first three match the lists of the same names.
 const SET_COUNT = 5u;
 const WAKE_SEEDS = 3u;
@@ -82,6 +88,9 @@ struct Counters {
     uncoloured: u32,
     impacts: atomic<u32>,
     impact_cutoff: u32,
+    // Non-zero if something has made ripples in this step; and the step from which there are none.
+    is_stirred: atomic<u32>,
+    rippling_until: u32,
     pools: array<Pool, 2>,
     lengths: array<atomic<u32>, LIST_COUNT>,
     key_counts: array<atomic<u32>, SORT_KEYS>,

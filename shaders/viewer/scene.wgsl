@@ -13,6 +13,8 @@ struct View {
     // The distance at which haze takes over, in m.
     haze: f32,
     tint_sleepers: f32,
+    // What the camera looks at, along x and z.
+    focus: vec2f,
 }
 
 // See `SpeckBuffer`.
@@ -139,6 +141,15 @@ fn line_cover(distance: f32, half_width: f32, pixel: f32) -> f32 {
     return saturate((half_width - distance) / pixel + 0.5) * min(1.0, 2.0 * half_width / pixel);
 }
 
+fn haze_at(point: vec3f) -> f32 {
+    let depth = distance(view.eye, point) / view.haze;
+    return 1.0 - exp(-depth * depth);
+}
+
+fn sky_light(rise: f32) -> vec3f {
+    return mix(HORIZON, ZENITH, saturate(1.8 * rise));
+}
+
 fn finished(light: vec3f) -> vec4f {
     let compressed = light * (1.0 + light / 4.0) / (1.0 + light) * 1.35;
     return vec4f(pow(compressed, vec3f(1.0 / 2.2)), 1.0);
@@ -181,8 +192,7 @@ fn surface_fragment(surface: Surface) -> @location(0) vec4f {
     let gloss = 0.12 * pow(max(dot(normal, normalize(normalize(to_eye) + view.to_sun)), 0.0), 24.0) * (1.0 - surface.marks.y);
     let sun = SUNLIGHT * (facing * sunlit_share(surface.position, normal));
     let light = color * (sun + mix(GROUND_LIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y)) + gloss * sun;
-    let depth = length(to_eye) / view.haze;
-    return finished(mix(HORIZON, light, exp(-depth * depth)));
+    return finished(mix(through_water(light, surface.position), HORIZON, haze_at(surface.position)));
 }
 
 struct Marked {
@@ -251,5 +261,6 @@ fn sky_vertex(@builtin(vertex_index) index: u32) -> Sky {
 
 @fragment
 fn sky_fragment(sky: Sky) -> @location(0) vec4f {
-    return finished(mix(HORIZON, ZENITH, saturate(1.8 * normalize(sky.ray).y)));
+    let ray = normalize(sky.ray);
+    return finished(through_water(sky_light(ray.y), view.eye + ray * (3.0 * view.haze)));
 }

@@ -5,6 +5,8 @@ import package::query::{ray, search};
 import package::state::{bodies, colliders, work};
 import package::state::items::{Speck, UP, specks};
 import package::state::params::params;
+import package::state::water::{MOST_WATERS, NO_WATER, waters};
+import package::water::surface;
 import package::weather::wind;
 
 const MOST_PUFFS = 64u;
@@ -87,7 +89,9 @@ fn drifted(slot: u32, old: Mote) -> Mote {
         let rise = 2.0 * mote.half.y;
         let hit = ray::nearest(mote.position + UP * rise, math::direction_or(line, UP), length(line), search::solids_without(colliders::TRAIT_CUBE));
         if looks_down {
-            mote.clearance = max(hit.distance - rise - mote.half.y - select(0.0, 0.01, lies), 0.0);
+            let water = surface::water_at(mote.position, DEEPEST_FALL);
+            let to_water = select(math::HUGE, mote.position.y - waters.all[water % MOST_WATERS].level, water != NO_WATER);
+            mote.clearance = max(min(hit.distance - rise, to_water) - mote.half.y - select(0.0, 0.01, lies), 0.0);
             mote.life = select(mote.life, min(mote.life, FADE_TIME), hit.collider != 0u && hit.distance == 0.0);
         } else {
             mote.is_walled = u32(hit.collider != 0u);
@@ -99,7 +103,7 @@ fn drifted(slot: u32, old: Mote) -> Mote {
             }
         }
     }
-    if mote.clearance > 0.0 {
+    if mote.clearance > 0.0 || is_new {
         mote.velocity = wind::carried(mote.position, mote.velocity, mote.drag, slot) * select(vec3f(1.0), UP, mote.is_walled != 0u);
         let rise = max(mote.velocity.y * params.step_time, -mote.clearance);
         mote.position += mote.velocity * level * params.step_time + UP * rise;

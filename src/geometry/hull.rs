@@ -152,7 +152,12 @@ impl Hull {
     pub fn cook(&self) -> (Outline, Vec<Row>) {
         let outline = Outline::around(bounds_of(&self.vertices), Distribution::enclosed_by(self.corners()));
         let faces = self.faces(MOST_CORNERS);
-        let mut rows = vec![[self.vertices.len() as u32, faces.len() as u32, 0, 0]];
+        let mut rows = vec![[
+            self.vertices.len() as u32,
+            faces.len() as u32,
+            self.triangles.len() as u32,
+            (outline.distribution.mass as f32).to_bits(),
+        ]];
         rows.extend(self.vertices.iter().map(|&vertex| row(vertex - outline.centre, 0)));
         for ((normal, offset), face) in faces {
             let [first, last] =
@@ -160,6 +165,8 @@ impl Hull {
             rows.push(row(normal, (offset - normal.dot(outline.centre)).to_bits()));
             rows.push([first, last, face.len() as u32, 0]);
         }
+        let word = |&[a, b, c]: &[u32; 3]| a | b << 8 | c << 16;
+        rows.extend(self.triangles.chunks(4).map(|four| std::array::from_fn(|place| four.get(place).map_or(0, word))));
         (outline, rows)
     }
 }

@@ -31,7 +31,7 @@ pub fn bytes_of(column: Column, length: u64) -> u64 {
 
 fn create(gpu: &Gpu, column: Column, length: u64) -> wgpu::Buffer {
     let role = match column {
-        Column::Params | Column::Dispatch | Column::Blasts => BufferUsages::UNIFORM,
+        Column::Params | Column::Dispatch | Column::Blasts | Column::Waters => BufferUsages::UNIFORM,
         Column::Specks => BufferUsages::STORAGE | BufferUsages::VERTEX,
         _ => BufferUsages::STORAGE,
     };

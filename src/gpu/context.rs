@@ -127,10 +127,7 @@ fn compile(device: &wgpu::Device, kernel: Kernel) -> Pipeline {
         binding,
         visibility: wgpu::ShaderStages::COMPUTE,
         ty: wgpu::BindingType::Buffer {
-            ty: match access {
-                Access::Uniform => wgpu::BufferBindingType::Uniform,
-                _ => wgpu::BufferBindingType::Storage { read_only: access == Access::Read },
-            },
+            ty: access.binding_type(),
             has_dynamic_offset: column == Column::Dispatch,
             min_binding_size: None,
         },

@@ -29,3 +29,12 @@ pub struct KernelInfo {
 }
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+
+impl Access {
+    pub fn binding_type(self) -> wgpu::BufferBindingType {
+        match self {
+            Self::Uniform => wgpu::BufferBindingType::Uniform,
+            _ => wgpu::BufferBindingType::Storage { read_only: self == Self::Read },
+        }
+    }
+}

@@ -56,6 +56,9 @@ pub struct Item {
     /// Of all its quantity; and with all that is inside and on it. In kg.
     pub mass: f64,
     pub gross: f64,
+    /// Of all its quantity, as its shape is, in m³.
+    #[serde(default)]
+    pub volume: f64,
     pub place: Place,
     /// Those that are inside it or on it.
     pub children: BTreeSet<u32>,

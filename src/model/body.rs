@@ -196,6 +196,8 @@ pub struct BodyState {
     pub mass: f32,
     /// Whether it sleeps. A fixed body never does.
     pub asleep: bool,
+    /// The share of its volume that is under water, with that of its compartments. An element has that of its body.
+    pub submerged: f32,
 }
 
 /// Two colliders that touch, as they were read back from the GPU.

@@ -11,6 +11,7 @@ use super::{
     litter::{Clearing, Litter, LitterClass},
     query::Hit,
     structure::{Assessment, Failure},
+    water::Sounding,
 };
 
 /// Something that happened in a step. Events name bodies and elements by your ids, even once they are removed.
@@ -226,6 +227,44 @@ pub enum EventKind {
         position: Vec3,
         /// Why it went.
         cause: Clearing,
+    },
+    /// A body or a cube went into water, no slower than `impact_speed`.
+    Splash {
+        /// The body or cube.
+        id: u64,
+        /// The middle of what is wet.
+        position: Vec3,
+        /// In m/s.
+        speed: f32,
+    },
+    /// All of a body or a cube has gone well under water.
+    Sunk {
+        /// The body or cube.
+        id: u64,
+    },
+    /// One that had sunk shows above the water again.
+    Surfaced {
+        /// The body or cube.
+        id: u64,
+    },
+    /// A compartment got a hole.
+    Breached {
+        /// The compartment.
+        id: u64,
+        /// Of the hole, in m².
+        area: f32,
+    },
+    /// A compartment has filled with water.
+    Flooded {
+        /// The compartment.
+        id: u64,
+    },
+    /// A scene's timeline asked for the surface of the water at a point.
+    Sounded {
+        /// The entry's place in the timeline.
+        entry: usize,
+        /// None if the point is neither in water nor over it.
+        surface: Option<Sounding>,
     },
     /// More dust was raised in one step than there is room for.
     DustThinned {

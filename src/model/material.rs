@@ -54,6 +54,19 @@ pub struct Material {
     pub repose: f32,
     /// Whether it takes the hop away from a body with a bounce profile.
     pub absorbs_bounces: bool,
+    /// How it becomes waterlogged. Without it, it does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soaking: Option<Soaking>,
+}
+
+/// How a material takes water up while it is wet.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Soaking {
+    /// What it ends at, in kg/m³.
+    pub density: f32,
+    /// In kg/m³ a second.
+    pub rate: f32,
 }
 
 /// The stresses at which a bond breaks, in Pa. One that is left out is never reached.
@@ -115,6 +128,7 @@ impl Default for Material {
             flammable: false,
             repose: 35.0,
             absorbs_bounces: false,
+            soaking: None,
         }
     }
 }
@@ -141,6 +155,12 @@ impl Material {
         check::between("linear_damping", self.linear_damping, 0.0..=1000.0)?;
         check::between("angular_damping", self.angular_damping, 0.0..=1000.0)?;
         check::between("push_scale", self.push_scale, 0.0..=1.0)?;
+        let Soaking { density, rate } = self.soaking.unwrap_or(Soaking { density: 1.0, rate: 1.0 });
+        check::positive("soaking.density", density, 1e-3..=1e9).and(check::positive(
+            "soaking.rate",
+            rate,
+            0.0..=1e9,
+        ))?;
         check::between("repose", self.repose, 5.0..=70.0)?;
         check::positive("stiffness", self.stiffness, 1e5..=1e13)?;
         self.strength.map_or(Ok(()), |strength| strength.check()).within("strength")?;

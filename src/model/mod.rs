@@ -23,4 +23,5 @@ pub mod settings;
 pub mod shape;
 pub mod slots;
 pub mod structure;
+pub mod water;
 pub mod weather;

@@ -79,6 +79,8 @@ pub enum Motes {
     Paper,
     /// Brown leaves.
     Leaves,
+    /// Drops of water.
+    Spray,
 }
 
 impl Motes {
@@ -90,6 +92,7 @@ impl Motes {
             Self::Sawdust => (Vec3::splat(0.014), 1.6, [222, 188, 130]),
             Self::Paper => (Vec3::new(0.07, 0.002, 0.05), 1.1, [240, 238, 230]),
             Self::Leaves => (Vec3::new(0.05, 0.002, 0.03), 1.3, [186, 116, 44]),
+            Self::Spray => (Vec3::splat(0.02), 7.0, [250, 253, 255]),
         }
     }
 }

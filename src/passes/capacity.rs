@@ -52,6 +52,7 @@ pub fn with_headroom(needed: Layout, current: Layout) -> Layout {
         capacity,
         geometry_rows: exact(needed.geometry_rows, current.geometry_rows),
         items: exact(needed.items, current.items),
+        compartments: exact(needed.compartments, current.compartments),
         edits: exact(needed.edits, current.edits),
         pile_tiles: if needed.pile_tiles > current.pile_tiles {
             needed.pile_tiles + 4 + needed.pile_tiles / 4

@@ -13,6 +13,7 @@ pub fn apply(frame: &mut Frame, params: &Params, rounds: impl Iterator<Item = u3
         (Kernel::CommandJoints, params.joint_commands),
         (Kernel::CommandItems, params.item_commands),
         (Kernel::CommandBouncers, params.bouncer_commands),
+        (Kernel::CommandCompartments, params.compartment_commands),
         (Kernel::EditGeometry, params.edit_count),
     ];
     kinds.into_iter().filter(|&(_, count)| count > 0).for_each(|(kernel, count)| frame.run(kernel, count));

@@ -17,4 +17,5 @@ pub mod shockwave;
 pub mod sleep;
 pub mod solver;
 pub mod structure;
+pub mod water;
 pub mod weather;

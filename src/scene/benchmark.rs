@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::{Generator, Pattern, Scene, heaps, towns};
+use super::{Generator, Pattern, Scene, flotsam, heaps, towns};
 use crate::{
     model::{
         blast::BlastDef,
@@ -75,6 +75,8 @@ impl Benchmark {
         Self::new("loose_items", "the same things as bodies", [heaps::SHELVED_STEPS, 120], heaps::items_as_bodies),
         Self::new("pour", "250 pieces a step poured onto piles, beside that many sleepers", [80, 120], stacks)
             .doing(heaps::pour),
+        Self::new("afloat", "rafts of planks in waves, with a crate on each plank", [40, 60], flotsam::afloat),
+        Self::new("ashore", "the same on land", [40, 60], flotsam::ashore),
     ];
 
     const fn new(

@@ -20,6 +20,7 @@ const SCENES: &[(&str, &str)] = &scenes![
     "household",
     "rubble_field",
     "bouncing",
+    "harbour",
     "bridge",
     "quarry",
     "pyramid",

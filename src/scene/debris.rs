@@ -10,6 +10,7 @@ use super::{
     entry::{Entry, Target},
     generator::{Generator, Pattern},
     timeline::body,
+    water,
 };
 use crate::{
     model::{
@@ -181,7 +182,7 @@ pub(super) fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Op
         Entry { wind: Some(wind), .. } => world.set_wind(*wind)?,
         Entry { quake: Some(quake), .. } => world.shake(*quake)?,
         Entry { dust: Some(dust), .. } => world.raise_dust(*dust)?,
-        _ => {}
+        _ => return water::apply(index, entry, world),
     }
     Ok(None)
 }

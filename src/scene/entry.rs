@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::debris::{self, Errand, Rebound, Salvage, Toss};
+use super::water::{self, Repair};
 use super::works::{Blow, Door, Extension, Proposal, Strain};
 use crate::model::{
     blast::{BlastDef, Subject},
@@ -18,6 +19,7 @@ use crate::model::{
     query::Query,
     shape::ColliderDef,
     structure::StructureDef,
+    water::{Breach, CompartmentDef, Splash, WaterDef},
     weather::{DustDef, Quake, Wind},
 };
 
@@ -102,6 +104,21 @@ pub struct Entry {
     pub quake: Option<Quake>,
     /// Raises a cloud.
     pub dust: Option<DustDef>,
+    /// Adds a body of water, or replaces the one with that id.
+    pub water: Option<WaterDef>,
+    /// Removes a body of water.
+    pub drain: Option<Target>,
+    /// Makes ripples.
+    pub splash: Option<Splash>,
+    /// Asks for the surface of the water at a point. The answer is a `sounded` event.
+    #[schemars(with = "Option<[f32; 3]>")]
+    pub sounding: Option<Vec3>,
+    /// Adds a compartment.
+    pub compartment: Option<CompartmentDef>,
+    /// Makes a hole in a compartment.
+    pub breach: Option<Breach>,
+    /// Closes the holes of a compartment.
+    pub mend: Option<Repair>,
 }
 
 /// Names what an entry acts on.
@@ -244,7 +261,7 @@ impl Entry {
                 self.damage.map(|blow| check::between("energy", blow.energy.unwrap_or(0.0), 0.0..=f32::INFINITY)),
             ),
         ];
-        let actions = Vec::from_iter(actions.into_iter().chain(debris::checks(self)));
+        let actions = Vec::from_iter(actions.into_iter().chain(debris::checks(self)).chain(water::checks(self)));
         let names = Vec::from_iter(actions.iter().map(|(name, _)| *name));
         let mut given = actions.into_iter().filter_map(|(name, checked)| Some(checked?.within(name)));
         match (given.next(), given.next()) {

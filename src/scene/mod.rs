@@ -6,12 +6,14 @@ mod benchmark;
 mod catalogue;
 mod debris;
 mod entry;
+mod flotsam;
 mod generator;
 mod heaps;
 mod masonry;
 mod model_file;
 mod timeline;
 mod towns;
+mod water;
 mod works;
 
 use std::{collections::BTreeMap, fs, path::Path, sync::Arc};
@@ -26,6 +28,7 @@ pub use self::{
     entry::{Addition, Change, Drive, Earthwork, Entry, Part, Pose, Push, Steer, Target},
     generator::{Generator, Pattern},
     timeline::Timeline,
+    water::Repair,
     works::{Blow, Door, Extension, Proposal, Strain},
 };
 use crate::{
@@ -44,6 +47,7 @@ use crate::{
         settings::Settings,
         shape::{self, Shape},
         structure::StructureDef,
+        water::{CompartmentDef, WaterDef},
         weather::Wind,
     },
     world::World,
@@ -92,6 +96,12 @@ pub struct Scene {
     pub item_generators: Vec<ItemGenerator>,
     /// The wind at the start.
     pub wind: Wind,
+    /// A body of water.
+    pub water: Option<WaterDef>,
+    /// More of them, each with an id of its own.
+    pub waters: Vec<WaterDef>,
+    /// Spaces of air in bodies and structures.
+    pub compartments: Vec<CompartmentDef>,
     /// What happens later.
     pub timeline: Vec<Entry>,
 }
@@ -128,6 +138,9 @@ impl Default for Scene {
             items: Vec::new(),
             item_generators: Vec::new(),
             wind: Wind::default(),
+            water: None,
+            waters: Vec::new(),
+            compartments: Vec::new(),
             timeline: Vec::new(),
         }
     }
@@ -238,6 +251,7 @@ impl Scene {
         for (index, &gauge) in self.gauges.iter().enumerate() {
             world.add_gauge(gauge).within(format_args!("gauges[{index}]"))?;
         }
+        self.add_water(&mut world)?;
         self.add_items(&mut world)?;
         world.set_wind(self.wind).within("wind")?;
         Ok(world)

@@ -46,8 +46,8 @@ pub struct Layout {
     pub capacity: Capacity,
     pub features: Features,
     pub geometry_rows: u32,
-    /// Commands to bodies, colliders, joints, items and bouncers.
-    pub commands: [u32; 5],
+    /// Commands to bodies, colliders, joints, items, bouncers and compartments.
+    pub commands: [u32; 6],
     pub edits: u32,
     pub queries: u32,
     pub answers: u32,
@@ -58,6 +58,8 @@ pub struct Layout {
     pub items: u32,
     pub pile_tiles: u32,
     pub dust: u32,
+    pub ripples: u32,
+    pub compartments: u32,
 }
 
 impl Capacity {
@@ -88,6 +90,8 @@ impl Layout {
             items: self.items.max(other.items),
             pile_tiles: self.pile_tiles.max(other.pile_tiles),
             dust: self.dust.max(other.dust),
+            ripples: self.ripples.max(other.ripples),
+            compartments: self.compartments.max(other.compartments),
         }
     }
 
@@ -115,19 +119,25 @@ impl Layout {
             wgsl::ACTIVE_PAIRS | wgsl::PARTED_PAIRS | wgsl::FREE_PAIRS => pairs,
             wgsl::BOX_PAIRS | wgsl::ROUND_PAIRS | wgsl::CONTACTS => edges,
             wgsl::FREE_MANIFOLDS => contacts,
+            wgsl::WATER_SUMS if self.features.water && self.features.compounds => bodies * wgsl::SUM_WORDS,
+            wgsl::BUOYANCY if self.features.water => bodies * wgsl::BUOYANCY_WORDS,
+            wgsl::CROWDS if self.features.water => wgsl::CROWD_WORDS,
+            wgsl::RIPPLE_SOURCES => self.ripples,
             wgsl::LOOSE_ITEMS => self.items,
             wgsl::GENERAL_PAIRS if self.features.general_shapes => contacts,
             wgsl::SURFACE_PAIRS if self.features.surfaces => contacts,
             wgsl::HUBS => wgsl::HUB_WORDS * (2 * edges).div_ceil(wgsl::MOST_CONTACTS + 1),
             wgsl::NOTICES => {
-                let Features { contact_notices, damage, structures, blasts, bouncers, debris, .. } = self.features;
+                let Features { contact_notices, damage, structures, blasts, bouncers, debris, water, .. } =
+                    self.features;
                 // A contact can both begin to touch and yield, and damage or load both its sides.
                 let short = bodies + joints + 2 * contacts * (u32::from(contact_notices) + u32::from(damage));
                 let of_waves = wgsl::MOST_BLASTS * (self.gauges + 1) + 2 * colliders;
                 // An item can be struck and shoved, let go and seated.
                 let of_debris = (colliders + 4 * self.items) * u32::from(debris) + self.pile_cells();
                 let of_bodies = (bodies + 2 * edges) * u32::from(structures) + bodies * u32::from(bouncers);
-                let long = (of_bodies + of_waves * u32::from(blasts)).saturating_add(of_debris);
+                let of_water = (bodies + self.compartments + colliders * u32::from(structures)) * u32::from(water);
+                let long = (of_bodies + of_water + of_waves * u32::from(blasts)).saturating_add(of_debris);
                 wgsl::NOTICE_WORDS.saturating_mul(short.saturating_add(long.saturating_mul(3)))
             }
             wgsl::SET_TOTALS => wgsl::SET_COUNT * self.set_runs(),
@@ -180,6 +190,10 @@ impl Layout {
             Column::JointCommands => self.commands[2],
             Column::ItemCommands => self.commands[3],
             Column::BouncerCommands => self.commands[4],
+            Column::CompartmentCommands => self.commands[5],
+            Column::Compartments => self.compartments,
+            Column::Ripples => self.ripples,
+            Column::Upthrusts => colliders * u32::from(self.features.water && self.features.structures),
             Column::Items | Column::Shows => self.items,
             Column::Specks => self.items.saturating_add(self.dust),
             Column::CubeWatches => bodies * self.items.min(1),
@@ -198,9 +212,11 @@ impl Layout {
             Column::CellRecords => self.grids * wgsl::GRID_BLOCKS * wgsl::BLOCK_CELLS,
             Column::Walls => self.grids * wgsl::GRID_BLOCKS * 3 * wgsl::ROW_WORDS * 64,
             Column::Exposures => colliders * u32::from(self.features.blasts),
-            Column::Kicks => 6 * bodies * u32::from(self.features.blasts || self.features.weather),
+            Column::Kicks => {
+                6 * bodies * u32::from(self.features.blasts || self.features.weather || self.features.water)
+            }
             Column::Gauges => self.gauges,
-            Column::Params | Column::Dispatch | Column::Blasts | Column::Schedule => 1,
+            Column::Params | Column::Dispatch | Column::Blasts | Column::Waters | Column::Schedule => 1,
             Column::Work => return self.lists().last().map_or(0, |words| words.end),
         })
     }

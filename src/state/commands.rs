@@ -30,6 +30,8 @@ pub struct Commands {
     pub items: Vec<ItemCommand>,
     /// By body slot.
     pub bouncers: BTreeMap<u32, Throw>,
+    /// By their slots.
+    pub compartments: BTreeMap<u32, wgsl::CompartmentCommand>,
     /// No two are for the same row.
     pub edits: Vec<GeometryEdit>,
     /// Of the bodies that inherit, or are inherited from: the round of the last command, and of the next.
@@ -60,12 +62,18 @@ impl Commands {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len() + self.items.len() + self.bouncers.len() + self.edits.len() == 0
+        self.len() + self.items.len() + self.bouncers.len() + self.compartments.len() + self.edits.len() == 0
     }
 
     pub fn needs(&self) -> Layout {
-        let lengths =
-            [self.bodies.len(), self.colliders.len(), self.joints.len(), self.items.len(), self.bouncers.len()];
+        let lengths = [
+            self.bodies.len(),
+            self.colliders.len(),
+            self.joints.len(),
+            self.items.len(),
+            self.bouncers.len(),
+            self.compartments.len(),
+        ];
         Layout {
             commands: lengths.map(|length| (length as u32).next_power_of_two()),
             edits: self.edits.len() as u32,
@@ -81,7 +89,7 @@ impl Commands {
             batch
         }
         let all = std::mem::take(self);
-        let has_others = all.bouncers.len() + all.edits.len() > 0;
+        let has_others = all.bouncers.len() + all.compartments.len() + all.edits.len() > 0;
         let before_joints = all.bodies.len().max(all.colliders.len()).div_ceil(BATCH_SIZE);
         let first_with_joints = before_joints.saturating_sub(1);
         let batch = |index: usize| Self {
@@ -98,7 +106,7 @@ impl Commands {
             batch.items.sort_by_key(|command| command.slot);
         }
         if let Some(first) = batches.first_mut() {
-            (first.bouncers, first.edits) = (all.bouncers, all.edits);
+            (first.bouncers, first.compartments, first.edits) = (all.bouncers, all.compartments, all.edits);
         }
         batches
     }
@@ -158,7 +166,12 @@ impl Commands {
 
     /// `kept` is one of the shader's `KEEP_` constants.
     pub fn set_mass(&mut self, body: u32, mass: &Mass, kept: u32) {
-        self.push(wgsl::COMMAND_SET_MASS, body, [kept, 0], &bytemuck::cast::<_, [Vec4; 4]>(*mass));
+        self.push(
+            wgsl::COMMAND_SET_MASS,
+            body,
+            [kept, mass.makeup],
+            &bytemuck::cast::<_, [Vec4; 4]>(Mass { makeup: 0, ..*mass }),
+        );
     }
 
     pub fn remove(&mut self, body: u32) {

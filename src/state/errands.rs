@@ -1,7 +1,8 @@
-//! What a submission needs to know of items, piles, bounces and weather.
+//! What a submission needs to know of items, piles, bounces, weather and water.
 
 use bytemuck::Zeroable;
 
+use super::water::Tide;
 use crate::gpu::shaders::{Chores, PileOrder, Puff};
 
 #[derive(Clone)]
@@ -9,13 +10,14 @@ pub struct Errands {
     pub chores: Chores,
     pub piles: Vec<PileOrder>,
     pub puffs: Vec<Puff>,
+    pub tide: Option<Box<Tide>>,
     /// Whether any item needs its place in the world in this step, can change, and can move for show.
     pub locates_items: bool,
     pub steers_items: bool,
     pub shows_items: bool,
     pub has_cubes: bool,
     pub has_dust: bool,
-    /// Whether the last step's weather may have pushed anything.
+    /// Whether the last step's weather or water may have pushed anything.
     pub after_kicks: bool,
 }
 
@@ -25,6 +27,7 @@ impl Default for Errands {
             chores: Chores { blend: 1.0, ..Chores::zeroed() },
             piles: Vec::new(),
             puffs: Vec::new(),
+            tide: None,
             locates_items: false,
             steers_items: false,
             shows_items: false,

@@ -84,6 +84,9 @@ pub struct Features {
     pub debris: bool,
     /// Wind or a quake.
     pub weather: bool,
+    pub water: bool,
+    /// Dynamic bodies of several colliders, or with compartments.
+    pub compounds: bool,
 }
 
 impl Features {
@@ -100,6 +103,8 @@ impl Features {
             bouncers: self.bouncers || other.bouncers,
             debris: self.debris || other.debris,
             weather: self.weather || other.weather,
+            water: self.water || other.water,
+            compounds: self.compounds || other.compounds,
         }
     }
 }
@@ -133,6 +138,12 @@ pub struct BodyRecord {
     pub duty: Duty,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bounce: Option<Box<Bounce>>,
+    /// Their slots.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compartments: Vec<u32>,
+    /// The water that a cube or a character displaces when all under, in m³. Its shape is only a stand-in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub displacement: Option<f32>,
 }
 
 /// What the engine keeps a body for.
@@ -184,6 +195,8 @@ impl BodyRecord {
             chunk: None,
             duty: Duty::Plain,
             bounce: None,
+            compartments: Vec::new(),
+            displacement: None,
         }
     }
 }
@@ -312,7 +325,14 @@ impl Registry {
             total = body.colliders.iter().fold(total, |sum, &collider| sum.joined(self.payload_of(collider)));
         }
         let centre = total.centre.as_vec3();
+        let is_compound = body.colliders.len() > 1 || !body.compartments.is_empty();
+        let volume = || colliders().map(|collider| collider.volume(&self.geometry)).sum::<f32>();
+        let fullness = body.displacement.map_or(1.0, |own| (own / volume()).clamp(1e-4, 6e4));
+        // The colliders of a compound shield each other about as those of a solid block would.
+        let exposure = if is_compound { (body.colliders.len() as f32).cbrt().recip().min(0.999) } else { 1.0 };
+        self.features.compounds |= is_compound;
         let mass = Mass {
+            makeup: bytemuck::cast([fullness, exposure].map(half::f16::from_f32)),
             gravity_scale: body.gravity_scale,
             damping: damping.into(),
             reach: colliders().map(|collider| collider.reach_from(centre, &self.geometry)).fold(0.0, f32::max),

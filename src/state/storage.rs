@@ -87,8 +87,9 @@ impl Storage {
                 Column::Work => {
                     encoder.copy_buffer_to_buffer(&from, 0, to, 0, column.info().header);
                     let buckets = Some(wgsl::BUCKETS).filter(|_| new.buckets() == old.buckets());
-                    for list in
-                        [wgsl::NOTICES, wgsl::SETS, wgsl::FREE_PAIRS, wgsl::FREE_MANIFOLDS].into_iter().chain(buckets)
+                    for list in [wgsl::NOTICES, wgsl::SETS, wgsl::FREE_PAIRS, wgsl::FREE_MANIFOLDS, wgsl::BUOYANCY]
+                        .into_iter()
+                        .chain(buckets)
                     {
                         let bytes = old.list_bytes(list);
                         encoder.copy_buffer_to_buffer(

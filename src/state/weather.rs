@@ -18,7 +18,7 @@ pub struct Weather {
     pub quake: Option<(Quake, u64)>,
     /// What a quake adds to the gravity that structures are solved under, and the half cycle that that is from.
     pub sway: (Vec3, u32),
-    /// The last step in which wind or a quake may have kicked a body.
+    /// The last step in which wind, a quake or water may have kicked a body.
     pub kicked_at: Option<u64>,
     pub dust: Dust,
 }

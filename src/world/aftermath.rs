@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use glam::{IVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{World, debris::news::News};
+use super::{World, debris::news::News, water::news::WaterNews};
 use crate::model::{event::EventKind, handle::Key};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -28,6 +28,7 @@ pub struct Aftermath {
     /// See `NOTICE_CRATER`.
     pub craters: Vec<(Key, u32, Vec3)>,
     pub news: News,
+    pub water: WaterNews,
 }
 
 /// See `NOTICE_BLASTED`.
@@ -64,6 +65,7 @@ impl Aftermath {
         let Self { left_world, broken_joints, damage, torn, loads, waves, .. } = self;
         left_world.len() + broken_joints.len() + damage.len() + torn.len() + loads.len() + waves.len() == 0
             && self.news.is_empty()
+            && self.water.is_empty()
     }
 }
 
@@ -88,8 +90,11 @@ impl World {
             self.free_torn(&aftermath);
             self.take_damage(&aftermath);
             self.weather_blasts(&aftermath);
-            self.hear_debris(&aftermath.news);
+            let shift = (aftermath.news.origin - self.ledger.origin).as_vec3();
+            self.hear_debris(&aftermath.news, shift);
+            self.hear_water(&aftermath.water, shift);
         }
+        self.soak_bodies();
         self.tend_debris();
         self.run_statics();
         self.restore_friction();

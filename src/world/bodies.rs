@@ -92,6 +92,7 @@ impl World {
     /// Drops the host's record of a body. The GPU reports the body, and `event` its elements.
     pub(super) fn forget(&mut self, slot: u32, event: fn(u64) -> EventKind) {
         self.forget_debris(slot);
+        self.forget_compartments(slot);
         self.forget_elements(slot, event);
         for collider in std::mem::take(&mut self.ledger.registry.bodies[slot].colliders) {
             self.forget_collider(collider);

@@ -14,6 +14,9 @@ use crate::{
     state::joint::{JointRecord, Leg, Role},
 };
 
+/// In kg/m³: a character floats with its head out.
+const SWIMMING_DENSITY: f32 = 850.0;
+
 impl World {
     /// Adds a character. It is a body like any other, which can also [`walk`](Self::walk) and [`jump`](Self::jump).
     /// [`EventKind::Footing`](crate::EventKind::Footing) tells what it stands on.
@@ -21,6 +24,8 @@ impl World {
         self.check_room(self.needs(1, 2, 1), || format!("character {}", def.id))?;
         let body = self.spawn(def.body()?)?;
         let registry = &mut self.ledger.registry;
+        registry.bodies[body.slot()].displacement = Some(def.build.mass / SWIMMING_DENSITY);
+        self.commands.set_mass(body.slot(), &registry.weigh(body.slot()), wgsl::KEEP_VELOCITIES);
         registry.features.characters = true;
         let collider = registry.bodies[body.slot()].colliders[0];
         let leg = Leg { build: def.build, collider, walk: Vec3::ZERO, jump: (0.0, 0), footing: None };

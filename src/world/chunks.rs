@@ -91,6 +91,7 @@ impl World {
     }
 
     fn take_off_body(&mut self, collider: u32) {
+        self.lose_wall(collider);
         let registry = &mut self.ledger.registry;
         let Some(own) = &registry.colliders[collider].element else { return };
         let (place, mass) = (own.place, self.ledger.graph.elements[own.slot].node.mass);

@@ -91,6 +91,7 @@ impl World {
         let kept: Vec<u32> = record.colliders.iter().copied().filter(|&other| other != slot).collect();
         check_has_mass(record.motion, kept.iter().map(|&slot| &registry.colliders[slot]))?;
 
+        self.lose_wall(slot);
         self.ledger.registry.bodies[body].colliders = kept;
         self.forget_collider(slot);
         self.commands.write_collider(slot, Collider::zeroed());

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::World;
+use super::{World, job::Task};
 use crate::{
-    gpu::shaders::{Column, DRAW_BINDINGS, DRAW_SOURCE},
+    gpu::shaders::{Access, Column, DRAW_BINDINGS, DRAW_SOURCE, WATER_BINDINGS, WATER_SOURCE},
     model::{handle::ColliderHandle, shape::Shape},
+    state::capacity::Layout,
 };
 
 /// The buffers that a host draws from, and the WGSL that reads them.
@@ -56,31 +57,63 @@ impl DrawBuffers {
 
     /// The layout of that bind group, for vertex and compute shaders.
     pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-        let ty = wgpu::BufferBindingType::Storage { read_only: true };
-        let entry = |binding| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::VERTEX | wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-            count: None,
-        };
-        let entries: Vec<_> = (0..DRAW_BINDINGS.len() as u32).map(entry).collect();
-        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("riprap draw"),
-            entries: &entries,
-        })
+        layout_of(device, DRAW_BINDINGS, wgpu::ShaderStages::VERTEX | wgpu::ShaderStages::COMPUTE)
     }
 
     /// That bind group.
     pub fn bind_group(&self, device: &wgpu::Device) -> wgpu::BindGroup {
-        let entries = (0..)
-            .zip(&self.bound)
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
-        device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("riprap draw"),
-            layout: &Self::layout(device),
-            entries: &entries.collect::<Vec<_>>(),
-        })
+        group_of(device, &Self::layout(device), &self.bound)
     }
+}
+
+/// The buffers that a host draws water from, and the WGSL that reads them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct WaterBuffers {
+    /// Changes whenever the buffers may have been replaced.
+    pub generation: u64,
+    bound: Vec<wgpu::Buffer>,
+}
+
+impl WaterBuffers {
+    /// WGSL to put before your own, which binds the buffers in bind group `group`. It defines
+    /// `riprap_water(index, place: vec2f, detail, blend) -> vec3f`: the height of that one of [`World::waters`] over a
+    /// place, then its slope along x and z. Waves that are shorter than `detail`, in m, fade out.
+    /// `riprap_water_bounds(index) -> vec4f` gives its least and its greatest x and z, and
+    /// `riprap_water_depth(point: vec3f) -> f32` how far a point is under the still level of any water.
+    pub fn wgsl(group: u32) -> String {
+        WATER_SOURCE.replace("@group(0)", &format!("@group({group})"))
+    }
+
+    /// The layout of that bind group, for vertex, fragment and compute shaders.
+    pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+        layout_of(device, WATER_BINDINGS, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE)
+    }
+
+    /// That bind group.
+    pub fn bind_group(&self, device: &wgpu::Device) -> wgpu::BindGroup {
+        group_of(device, &Self::layout(device), &self.bound)
+    }
+}
+
+fn layout_of(
+    device: &wgpu::Device,
+    bindings: &[(Column, Access)],
+    visibility: wgpu::ShaderStages,
+) -> wgpu::BindGroupLayout {
+    let entry = |(binding, &(_, access)): (u32, &(Column, Access))| {
+        let ty = access.binding_type();
+        let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+    };
+    let entries = Vec::from_iter((0..).zip(bindings).map(entry));
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("riprap draw"), entries: &entries })
+}
+
+fn group_of(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, bound: &[wgpu::Buffer]) -> wgpu::BindGroup {
+    let entry = |(binding, buffer)| wgpu::BindGroupEntry { binding, resource: wgpu::Buffer::as_entire_binding(buffer) };
+    let entries = Vec::from_iter((0..).zip(bound).map(entry));
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("riprap draw"), layout, entries: &entries })
 }
 
 impl World {
@@ -97,6 +130,16 @@ impl World {
             ids: buffer(Column::BodyIds),
             bound: DRAW_BINDINGS.iter().map(|&(column, _)| buffer(column)).collect(),
         }
+    }
+
+    /// The buffers to draw water from. Call it once a frame, after the steps: it also sets the waves' time.
+    pub fn water_buffers(&mut self) -> WaterBuffers {
+        if self.waters().next().is_some() {
+            self.submit(Task::Nothing, Layout::default(), 0);
+        }
+        let storage = &self.flight.storage;
+        let bound = WATER_BINDINGS.iter().map(|&(column, _)| storage.buffers.get(column).clone()).collect();
+        WaterBuffers { generation: storage.generation, bound }
     }
 
     /// Every collider but those of cubes, which are invisible, in order of slot. Piles are heightfields.

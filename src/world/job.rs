@@ -9,7 +9,7 @@ use crate::{
         shaders::{self as wgsl, Answer, BouncerCommand, Column, Counters, Params},
     },
     model::{error::Error, settings::Settings},
-    passes::{commands, items, query, reports::Reports, shockwave},
+    passes::{commands, items, query, reports::Reports, shockwave, water},
     state::{
         air::Orders, capacity::Layout, commands::Commands, errands::Errands, forecast::Forecast, params,
         storage::Storage,
@@ -18,13 +18,14 @@ use crate::{
 };
 
 /// What a save reads: the logical state first, then the solver's caches, then the blasts' grids.
-pub const SAVED_COLUMNS: [Column; 30] = [
+pub const SAVED_COLUMNS: [Column; 33] = [
     Column::Poses,
     Column::Motions,
     Column::Joints,
     Column::Items,
     Column::PileCells,
     Column::Bouncers,
+    Column::Compartments,
     Column::Colliders,
     Column::PreviousPoses,
     Column::Masses,
@@ -44,6 +45,8 @@ pub const SAVED_COLUMNS: [Column; 30] = [
     Column::Rests,
     Column::Motes,
     Column::Kicks,
+    Column::Ripples,
+    Column::Upthrusts,
     Column::Air,
     Column::Exposures,
     Column::Gas,
@@ -77,6 +80,7 @@ pub enum Task {
         with_grids: bool,
     },
     Expose(Vec<Answer>),
+    Sound(Vec<Answer>),
     StirTerrain {
         collider: u32,
         area: (Vec3, Vec3),
@@ -144,6 +148,7 @@ impl Job {
             joint_commands: self.commands.joints.len() as u32,
             item_commands: self.commands.items.len() as u32,
             bouncer_commands: self.commands.bouncers.len() as u32,
+            compartment_commands: self.commands.compartments.len() as u32,
             edit_count: self.commands.edits.len() as u32,
             chores: wgsl::Chores { item_slots: self.needs.items, dust_slots: self.needs.dust, ..self.errands.chores },
             window: self.window,
@@ -162,7 +167,7 @@ impl Job {
                 (params.edited_lower, params.edited_upper) = (area.0.into(), area.1.into());
             }
             Task::ShiftOrigin(shift) => params.origin_shift = (*shift).into(),
-            Task::Expose(questions) => {
+            Task::Expose(questions) | Task::Sound(questions) => {
                 params.query_count = questions.len() as u32;
                 buffers.write(Column::Answers, 0, questions);
             }
@@ -179,6 +184,8 @@ impl Job {
         buffers.write(Column::ItemCommands, 0, &self.commands.items);
         let throws = self.commands.bouncers.iter().map(|(&body, &thrown)| BouncerCommand { thrown, body });
         buffers.write(Column::BouncerCommands, 0, &Vec::from_iter(throws));
+        buffers.write(Column::CompartmentCommands, 0, &Vec::from_iter(self.commands.compartments.values().copied()));
+        self.errands.tide.iter().for_each(|tide| buffers.write(Column::Waters, 0, &[tide.waters]));
         buffers.write(Column::GeometryEdits, 0, &self.commands.edits);
         buffers.write(Column::PileOrders, 0, &self.errands.piles);
         buffers.write(Column::Puffs, 0, &self.errands.puffs);
@@ -203,6 +210,7 @@ impl Job {
             }
             Task::FindItems(_) => items::find(frame, params),
             Task::ListSpecks(_) => items::list(frame, params),
+            Task::Sound(_) => water::answer(frame, params),
             Task::ListChanges => query::list_changes(frame, params),
             Task::ShiftOrigin(_) => commands::shift_origin(frame, params),
             Task::Nothing | Task::Reread | Task::Save { .. } => {}
@@ -224,7 +232,7 @@ impl Job {
                     whole(Column::Impacts),
                 ]
             }
-            Task::Query(_) | Task::FindItems(_) | Task::Expose(_) | Task::ListChanges => {
+            Task::Query(_) | Task::FindItems(_) | Task::Expose(_) | Task::Sound(_) | Task::ListChanges => {
                 vec![counters, first(Column::Answers, window * size_of::<Answer>() as u64)]
             }
             Task::Save { with_grids } => saved_columns(with_grids).iter().copied().map(whole).collect(),

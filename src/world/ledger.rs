@@ -24,7 +24,7 @@ use crate::{
     },
     passes::reports::{LongNotice, Notice},
     piles::Piles,
-    state::{air::Air, joint::Role, registry::Registry, weather::Weather},
+    state::{air::Air, joint::Role, registry::Registry, water::Waters, weather::Weather},
     structure::Graph,
 };
 
@@ -48,6 +48,8 @@ pub struct Ledger {
     pub litter: LitterIndex,
     #[serde(default)]
     pub weather: Weather,
+    #[serde(default)]
+    pub waters: Waters,
     /// How far the world's origin has been moved in all.
     #[serde(default)]
     pub origin: IVec3,
@@ -96,7 +98,7 @@ impl Ledger {
         let mut kinds: Vec<EventKind> = reports.impacts.iter().map(|impact| self.impact_event(impact)).collect();
         kinds.extend((reports.thinned() > 0).then(|| EventKind::ImpactsThinned { count: reports.thinned() }));
         kinds.extend(reports.notices.iter().filter_map(|&notice| self.take_notice(notice, &mut aftermath)));
-        kinds.extend(self.take_long_notices(&reports.long_notices, &mut aftermath));
+        kinds.extend(self.take_long_notices(stepped, &mut aftermath));
         let announced = self.announced.partition_point(|event| event.step <= stepped.step);
         self.events.extend(self.announced.drain(..announced));
         kinds
@@ -107,9 +109,11 @@ impl Ledger {
         }
     }
 
-    fn take_long_notices(&mut self, notices: &[LongNotice], aftermath: &mut Aftermath) -> Vec<EventKind> {
-        let (mut torn, mut of_waves, mut of_debris) = (Vec::new(), Vec::new(), Vec::new());
-        for notice @ &LongNotice { head: Notice { kind, first, second, value }, vectors } in notices {
+    fn take_long_notices(&mut self, stepped: &Stepped, aftermath: &mut Aftermath) -> Vec<EventKind> {
+        let (mut torn, [mut of_waves, mut of_debris, mut of_water]) = (Vec::new(), [const { Vec::new() }; 3]);
+        for notice @ &LongNotice { head: Notice { kind, first, second, value }, vectors } in
+            &stepped.reports.long_notices
+        {
             match kind {
                 wgsl::NOTICE_STRUCK => _ = aftermath.struck.insert(first, vectors),
                 wgsl::NOTICE_TORN => torn.push(notice),
@@ -118,12 +122,14 @@ impl Ledger {
                         (self.registry.colliders.key_of(first), bytemuck::cast::<_, I16Vec2>(value).as_ivec2());
                     aftermath.loads.push(LoadChange { collider, striker: second, sources, change: vectors });
                 }
+                wgsl::NOTICE_WETTED.. => of_water.push(*notice),
                 wgsl::NOTICE_BOUNCED.. => of_debris.push(*notice),
                 _ => of_waves.push(*notice),
             }
         }
         let lit = self.take_wave_notices(of_waves, aftermath);
         let bounces = self.take_debris_notices(of_debris, &mut aftermath.news);
+        let splashes = self.take_water_notices(of_water, &stepped.settings, &mut aftermath.water);
         let colliders = &self.registry.colliders;
         // Of several blows that tear one element out, the strongest counts.
         torn.sort_unstable_by_key(|own| (own.head.first, Reverse(own.vectors[0].length().to_bits()), own.head.second));
@@ -135,7 +141,7 @@ impl Ledger {
             taken: own.vectors[1].x,
         }));
         let event = |own: &&LongNotice| self.yielded_event([own.head.first, own.head.second], own.vectors[1].x);
-        torn.iter().map(event).chain(lit).chain(bounces).collect()
+        torn.iter().map(event).chain(lit).chain(bounces).chain(splashes).collect()
     }
 
     fn take_wave_notices(&mut self, mut notices: Vec<LongNotice>, aftermath: &mut Aftermath) -> Vec<EventKind> {
@@ -179,6 +185,9 @@ impl Ledger {
     /// For when the GPU's pairs are lost, and the next step will report every touch and load afresh.
     pub fn forget_contacts(&mut self) {
         self.graph.forget_loads();
+        for slot in self.waters.compartments_by_id.values() {
+            self.waters.compartments[*slot].borne = None;
+        }
         self.aftermaths.iter_mut().for_each(|aftermath| aftermath.loads.clear());
         self.touches.values_mut().for_each(|touch| touch.pairs = 0);
         self.unreported = self.touches.keys().copied().collect();

@@ -28,12 +28,13 @@ mod stepping;
 mod structures;
 mod surveys;
 mod terrain;
+mod water;
 
 use std::{collections::VecDeque, fmt, sync::Arc};
 
 pub use self::{
     debris::{ItemLook, SpeckBuffer},
-    draw::{ColliderInfo, DrawBuffers},
+    draw::{ColliderInfo, DrawBuffers, WaterBuffers},
     requests::Pending,
     save::{SAVE_VERSION, Snapshot},
     stats::Stats,
@@ -124,6 +125,7 @@ impl World {
         self.ledger.registry.postpone_reuse(longer);
         self.ledger.air.gauges.slots.postpone(longer);
         self.ledger.items.records.postpone(longer);
+        self.ledger.waters.compartments.postpone(longer);
         if old.gravity != settings.gravity {
             self.ledger.graph.reweigh(None);
             self.ledger.items.unsettle_all();
@@ -171,6 +173,8 @@ impl World {
             gauges,
             items: used(self.ledger.items.records.extent()),
             pile_tiles: used(self.ledger.piles.tiles.extent()),
+            ripples: self.ledger.waters.ripple_slots(),
+            compartments: used(self.ledger.waters.compartments.extent()),
             dust: self.ledger.weather.dust.slots,
             ..Layout::default()
         }

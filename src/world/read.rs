@@ -61,6 +61,7 @@ impl World {
             .bonds
             .iter()
             .for_each(|(key, _)| hasher.update(bytemuck::bytes_of(&self.ledger.graph.ids_of(key.slot))));
+        self.compartments().for_each(|own| hasher.update(bytemuck::bytes_of(&[own.flooded, own.breach_area])));
         self.hash_items_blocking(&mut hasher)?;
         for (_, tile) in self.ledger.piles.tiles.iter() {
             tile.cells.iter().for_each(|cell| hasher.update(&cell.volume.to_le_bytes()));
@@ -126,6 +127,7 @@ impl World {
             angular_velocity: motion.angular.into(),
             mass: record.mass,
             asleep: motion.flags & (wgsl::BODY_SLEPT | wgsl::BODY_AWAKE) == wgsl::BODY_SLEPT,
+            submerged: (motion.flags >> wgsl::SHARE_SHIFT) as f32 / wgsl::WHOLE_SHARE,
         }
     }
 

@@ -13,6 +13,7 @@ use super::{
     job::{Outcome, Stepped, Task},
     ledger::Ledger,
     save::Snapshot,
+    water,
 };
 use crate::{
     gpu::shaders::{self as wgsl, Answer},
@@ -24,6 +25,7 @@ use crate::{
         handle::{BodyHandle, ColliderHandle},
         item::ItemHit,
         query::{Hit, Query},
+        water::Sounding,
     },
     state::{capacity::Layout, collider::Form},
 };
@@ -70,6 +72,8 @@ pub enum Request {
     Changes(Pending<Vec<BodyState>>),
     /// With the count of subjects.
     Exposures(usize, Pending<Vec<Exposure>>),
+    /// With the ids of the waters.
+    Soundings(Vec<u64>, Pending<Vec<Option<Sounding>>>),
     /// With the ledger as it was when the save was asked for.
     Save(Box<Ledger>, Pending<Snapshot>),
 }
@@ -221,6 +225,9 @@ impl World {
             }
             (Some(Request::Exposures(count, result)), Outcome::Answered(answers)) => {
                 result.fill(blasts::exposures_of(&answers, count));
+            }
+            (Some(Request::Soundings(ids, result)), Outcome::Answered(answers)) => {
+                result.fill(water::soundings_of(&answers, &ids))
             }
             (Some(Request::Save(ledger, result)), Outcome::Saved(layout, readback)) => {
                 result.fill(Snapshot::new(*ledger, layout, readback));

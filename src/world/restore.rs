@@ -25,7 +25,7 @@ impl World {
     /// A save that is cut off, corrupt or from a newer release is refused.
     pub fn restore(gpu: &Gpu, save: &[u8]) -> Result<Self> {
         let (logical, mut cache) = save::parts_of(save)?;
-        let Logical::<Ledger> { mut ledger, bodies, joints, removing, debris } =
+        let Logical::<Ledger> { mut ledger, bodies, joints, removing, debris, floods } =
             rmp_serde::from_slice(logical).map_err(bad_save)?;
         ledger.registry.rebuild()?;
         ledger.registry.items_by_id = ledger.items.records.iter().map(|(key, item)| (item.id, key.slot)).collect();
@@ -44,6 +44,7 @@ impl World {
                 world.flight.make_room(needs);
                 world.respawn(&bodies, &joints, &removing);
                 world.restore_debris(debris);
+                world.restore_water(&floods);
             }
         }
         world.flight.make_room(needs);
@@ -78,9 +79,9 @@ impl World {
     /// Sends every body, collider and joint as commands, into the slots that they had.
     fn respawn(&mut self, bodies: &[SavedBody], joints: &[SavedJoint], removing: &[u32]) {
         let step = self.ledger.step + 1;
-        for &SavedBody { slot, pose, velocities, slept, stops } in bodies {
+        for &SavedBody { slot, pose, velocities, slept, stops, wetness } in bodies {
             let registry = &mut self.ledger.registry;
-            let flags = if slept { wgsl::BODY_SLEPT } else { 0 } | if stops { wgsl::BODY_STOPS } else { 0 };
+            let flags = wetness | if slept { wgsl::BODY_SLEPT } else { 0 } | if stops { wgsl::BODY_STOPS } else { 0 };
             self.commands.create(slot, &registry.bodies[slot], Start { pose, velocities, flags });
             self.commands.set_mass(slot, &registry.weigh(slot), wgsl::KEEP_VELOCITIES);
             self.rewrite_colliders(slot);

@@ -54,6 +54,9 @@ pub(super) struct Logical<L> {
     pub removing: Vec<u32>,
     #[serde(default)]
     pub debris: SavedDebris,
+    /// By compartment slot: the share that is flooded, and that water's density.
+    #[serde(default)]
+    pub floods: Vec<[f32; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +67,9 @@ pub(super) struct SavedBody {
     pub slept: bool,
     /// A kinematic body that stops after the next step.
     pub stops: bool,
+    /// The flags that say whether it is wet, sunk and swamped.
+    #[serde(default)]
+    pub wetness: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,6 +151,7 @@ impl Snapshot {
             velocities: [motion.linear.into(), motion.angular.into()],
             slept: motion.flags & wgsl::BODY_SLEPT != 0,
             stops: motion.flags & wgsl::BODY_STOPS != 0,
+            wetness: motion.flags & (wgsl::BODY_WET | wgsl::BODY_SUNK | wgsl::BODY_SWAMPED),
         };
         let joint = |(slot, joint): (u32, wgsl::Joint)| {
             // Slot 0 carries the origin's shifts for anchors in the world.
@@ -161,6 +168,11 @@ impl Snapshot {
             removing: removing
                 .map(|(slot, _)| slot)
                 .filter(|&slot| self.ledger.registry.bodies[slot].duty.is_plain())
+                .collect(),
+            floods: self
+                .column::<wgsl::Compartment>(Column::Compartments)?
+                .iter()
+                .map(|own| [own.flooded, own.density])
                 .collect(),
             debris: self.saved_debris(&poses, &motions)?,
         })

@@ -18,6 +18,7 @@ impl World {
             && ledger.air.is_calm()
             && ledger.graph.is_calm()
             && self.is_debris_calm()
+            && ledger.waters.drying_until <= ledger.step
     }
 
     /// Steps until the world is at rest, or for `most_steps`, and says whether it is. Events wait to be polled.

@@ -13,6 +13,7 @@ use crate::{
         error::{Error, Result},
         event::Event,
     },
+    passes::water,
     state::{capacity::Layout, commands::Commands, errands::Errands},
     step::Plan,
 };
@@ -125,7 +126,14 @@ impl World {
         self.submit_job(commands, task, needs, window, Errands::default());
     }
 
-    fn submit_job(&mut self, commands: Commands, task: Task, needs: Layout, window: u32, errands: Errands) {
+    fn submit_job(&mut self, commands: Commands, task: Task, needs: Layout, window: u32, mut errands: Errands) {
+        errands.tide = self.tide();
+        if let (Task::Step, Some(tide)) = (&task, &mut errands.tide) {
+            let step = self.ledger.step + 1;
+            self.ledger.waters.hand_over(tide);
+            self.ledger.weather.kicked_at =
+                water::may_wake(tide, step as u32).then_some(step).or(self.ledger.weather.kicked_at);
+        }
         let needs = self.needs(0, 0, 0).max(needs).max(commands.needs());
         self.flight.make_room(needs);
         self.write_geometry();
@@ -173,6 +181,7 @@ impl World {
         self.ledger.registry.release_until(step);
         self.ledger.air.gauges.slots.release_until(step);
         self.ledger.items.records.release_until(step);
+        self.ledger.waters.compartments.release_until(step);
     }
 
     pub(super) fn receive_arrived(&mut self) -> Result<()> {

@@ -91,6 +91,7 @@ impl World {
         self.submit(Task::ShiftOrigin(origin.as_vec3()), Layout::default(), 0);
         self.ledger.origin = self.ledger.origin.wrapping_add(origin);
         self.shift_debris(origin.as_vec3());
+        self.shift_waters(origin.as_vec3());
         let air = &mut self.ledger.air;
         air.gauges.shift(origin.as_vec3());
         let blasts = air.bursts.iter_mut().map(|burst| &mut burst.def).chain(&mut air.waiting);

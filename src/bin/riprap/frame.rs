@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use riprap::{
-    BodyState, BondState, CubeInfo, ItemState, JointState, Light, Piled, Result, Storey, Tile, TileKind, World,
-    glam::Vec3,
+    BodyState, BondState, CompartmentInfo, CubeInfo, ItemState, JointState, Light, Piled, Result, Storey, Tile,
+    TileKind, World, glam::Vec3,
 };
 use serde::Serialize;
 
@@ -18,6 +18,7 @@ pub struct Frame {
     items: Vec<ItemState>,
     cubes: Vec<Cube>,
     piled: Vec<Piled>,
+    compartments: Vec<CompartmentInfo>,
 }
 
 #[derive(Serialize)]
@@ -98,6 +99,7 @@ impl Frame {
             items: if is_written { world.items_blocking()? } else { Vec::new() },
             cubes: cubes(world)?,
             piled: world.piled(),
+            compartments: world.compartments().collect(),
         })
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 
+use super::items::Heft;
 use crate::{
     gpu::shaders as wgsl,
     items::Place,
@@ -48,7 +49,7 @@ impl World {
             false => ItemDef::new(id, Shape::compound(parts)),
         };
         let def = ItemDef { kind: kind.map(Arc::from), material: material.unwrap_or_default(), ..def };
-        self.check_item(&def, None)?;
+        let heft = Heft { mass, ..self.check_item(&def, None)? };
         self.expect_items(1)?;
 
         if is_element {
@@ -56,7 +57,7 @@ impl World {
         } else {
             self.take_away(body)
         }
-        let slot = self.insert_item(&def, mass);
+        let slot = self.insert_item(&def, heft);
         self.ledger.items.records[slot].condition = condition;
         self.show_item(
             slot,

@@ -99,7 +99,14 @@ impl World {
         let duty = Duty::Cube { is_divisible: group.len() > 1 };
         let record = BodyRecord::new(id, Motion::Dynamic);
         let [body, collider] = self.make_body(Made {
-            record: BodyRecord { duty, lock_rotation: true, can_sleep: false, report_sleep: false, ..record },
+            record: BodyRecord {
+                duty,
+                displacement: Some(self.volume_of(group.iter().map(|own| own.slot))),
+                lock_rotation: true,
+                can_sleep: false,
+                report_sleep: false,
+                ..record
+            },
             shape: Shape::Box { half_extents: half },
             material: (None, Material { density: density_of(mass, half), ..Material::default() }),
             position: middle,
@@ -131,6 +138,16 @@ impl World {
         Ok(body)
     }
 
+    /// Of these items and all that stands on them, in m³.
+    fn volume_of(&self, slots: impl Iterator<Item = u32>) -> f32 {
+        let items = &self.ledger.items;
+        let with_riders = |slot: u32| match items.records[slot].children.is_empty() {
+            true => items.records[slot].volume,
+            false => items.stack(slot).into_iter().map(|own| items.records[own].volume).sum(),
+        };
+        slots.map(with_riders).sum::<f64>() as f32
+    }
+
     fn ids_in(&self, body: u32) -> Vec<u64> {
         let items = &self.ledger.items;
         let mut ids = Vec::from_iter(items.cubes[&body].berths.keys().map(|&slot| items.records[slot].id));
@@ -150,7 +167,9 @@ impl World {
             match self.ledger.items.cubes.get(&body) {
                 Some(cube) if cube.berths.is_empty() => self.take_away(body),
                 Some(cube) => {
+                    let displacement = Some(self.volume_of(cube.berths.keys().copied()));
                     let registry = &mut self.ledger.registry;
+                    registry.bodies[body].displacement = displacement;
                     let collider = registry.bodies[body].colliders[0];
                     registry.colliders[collider].material.density = density_of(cube.mass, cube.half);
                     self.commands.set_mass(body, &registry.weigh(body), wgsl::KEEP_VELOCITIES);

@@ -134,6 +134,7 @@ impl World {
             half: half.into(),
             drag: (f64::from(wgsl::DRAG_PER_AREA * area) / item.gross.max(item.mass)).min(1e4) as f32,
             color: u32::from_le_bytes([red, green, blue, (255.0 * material.restitution) as u8]),
+            bulk: (item.volume / item.gross.max(item.mass)) as f32,
             turn: item.turn.into(),
             reached: u32::MAX,
             ..wgsl::Item::zeroed()

@@ -30,6 +30,13 @@ use crate::{
 
 const MOST_WAITING_SHOVES: usize = 1 << 16;
 
+/// In kg and m³.
+#[derive(Clone, Copy)]
+pub struct Heft {
+    pub mass: f64,
+    pub volume: f64,
+}
+
 impl World {
     /// Adds kinds of item by name. They may name each other and earlier ones. One with a known name takes that kind's place.
     pub fn add_item_kinds(&mut self, kinds: &BTreeMap<Arc<str>, ItemKind>) -> Result<()> {
@@ -54,7 +61,7 @@ impl World {
         named: impl Fn(usize, Result<()>) -> Result<()>,
     ) -> Result<()> {
         self.expect_items(defs.len() as u64)?;
-        let (mut places, mut masses) = (HashMap::with_capacity(defs.len()), Vec::<f64>::with_capacity(defs.len()));
+        let (mut places, mut masses) = (HashMap::with_capacity(defs.len()), Vec::<Heft>::with_capacity(defs.len()));
         for (index, def) in defs.iter().enumerate() {
             let is_twice = places.insert(def.id, index).is_some();
             let like = |old: &ItemDef| (&old.shape, &old.material, old.mass) == (&def.shape, &def.material, def.mass);
@@ -112,28 +119,29 @@ impl World {
         if more == 0 { Ok(()) } else { self.check_room(needs, || format!("{more} items")) }
     }
 
-    /// Returns the mass of one, unless that is `known`.
-    pub(super) fn check_item(&mut self, def: &ItemDef, known: Option<f64>) -> Result<f64> {
+    /// Returns the mass and the volume of one, unless those are `known`.
+    pub(super) fn check_item(&mut self, def: &ItemDef, known: Option<Heft>) -> Result<Heft> {
         def.check()?;
         def.kind.as_ref().map(|kind| self.ledger.items.kinds.get("kind", kind)).transpose()?;
-        let solid = known.map_or_else(|| self.solid_mass(&def.shape, &def.material), Ok)?;
-        Ok(def.mass.map_or(solid, f64::from))
+        let solid = known.map_or_else(|| self.solid_heft(&def.shape, &def.material), Ok)?;
+        Ok(Heft { mass: def.mass.map_or(solid.mass, f64::from), ..solid })
     }
 
-    pub(super) fn solid_mass(&mut self, shape: &Shape, material: &MaterialRef) -> Result<f64> {
+    fn solid_heft(&mut self, shape: &Shape, material: &MaterialRef) -> Result<Heft> {
         let (registry, mut records) = (&mut self.ledger.registry, Vec::new());
         let inherited = Inherited { material, layers: Layers::default(), sensor: false, report_touch: false };
         let made = registry.flatten(shape, inherited, &mut records).and_then(|()| {
             check_has_mass(Motion::Dynamic, records.iter()).map_err(|_| Error::invalid("shape", "must have a volume"))
         });
         let mass = registry.distribution_of(records.iter()).0.mass;
+        let volume = records.iter().map(|record| f64::from(record.volume(&registry.geometry))).sum();
         registry.discard(&records);
-        made.map(|()| mass)
+        made.map(|()| Heft { mass, volume })
     }
 
     /// It is on nothing yet, and cannot be seen.
-    pub(super) fn insert_item(&mut self, def: &ItemDef, unit_mass: f64) -> u32 {
-        let (items, mass) = (&mut self.ledger.items, unit_mass * f64::from(def.quantity));
+    pub(super) fn insert_item(&mut self, def: &ItemDef, unit: Heft) -> u32 {
+        let (items, mass) = (&mut self.ledger.items, unit.mass * f64::from(def.quantity));
         let class =
             items.kinds.of(&def.kind).and_then(|kind| kind.litter).or(def.debris.then_some(LitterClass::Debris));
         let key = items.records.insert(Item {
@@ -145,6 +153,7 @@ impl World {
             data: Arc::clone(&def.data),
             mass,
             gross: mass,
+            volume: unit.volume * f64::from(def.quantity),
             place: Place::Moving,
             children: Default::default(),
             is_wreck: false,
@@ -260,7 +269,9 @@ impl World {
         check::between("quantity", quantity, 1..=u32::MAX)?;
         let slot = self.item_slot(id)?;
         let item = &mut self.ledger.items.records[slot];
-        let mass = item.mass * f64::from(quantity) / f64::from(std::mem::replace(&mut item.quantity, quantity));
+        let factor = f64::from(quantity) / f64::from(std::mem::replace(&mut item.quantity, quantity));
+        let mass = item.mass * factor;
+        item.volume *= factor;
         let old = std::mem::replace(&mut item.mass, mass);
         self.add_gross(slot, mass - old);
         self.weigh_holders();

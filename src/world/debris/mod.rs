@@ -63,9 +63,8 @@ impl World {
         Ok([body, self.ledger.registry.bodies[body].colliders[0]])
     }
 
-    /// Acts on what a step has told.
-    pub(super) fn hear_debris(&mut self, news: &News) {
-        let shift = (news.origin - self.ledger.origin).as_vec3();
+    /// Acts on what a step has told. `shift` takes its positions to today's.
+    pub(super) fn hear_debris(&mut self, news: &News, shift: Vec3) {
         self.hear_rubble(news, shift);
         self.hear_items(news, shift);
         self.hear_cubes(news, shift);

@@ -9,6 +9,7 @@ use crate::{
         error::Result,
         event::EventKind,
         litter::Area,
+        water::Splash,
         weather::{DustDef, Quake, Wind},
     },
     piles::tile::{CELLS, offset_of},
@@ -83,7 +84,7 @@ impl World {
         );
     }
 
-    /// Blasts that go off in the next step raise dust, and throw piles out.
+    /// Blasts that go off in the next step raise dust and ripples, and throw piles out.
     pub(super) fn feel_new_blasts(&mut self) {
         let new = self.ledger.air.bursts.iter().filter(|burst| burst.first_step == self.ledger.step + 1);
         let area = |def: &crate::BlastDef| {
@@ -92,6 +93,7 @@ impl World {
         };
         for area @ Area { position, radius } in Vec::from_iter(new.map(|burst| area(&burst.def))) {
             self.throw_out(area, CRATER_SPEED * radius.clamp(0.25, 9.0).sqrt());
+            _ = self.splash(Splash { position, radius: 2.0 * radius, depth: 0.6 * radius.min(2.0) });
             let count = (300.0 * radius).min(1500.0) as u32;
             self.raise_cloud(DustDef { position, radius: 1.5 * radius, count, speed: 20.0, ..DustDef::default() }, 0);
         }

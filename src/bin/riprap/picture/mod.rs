@@ -6,6 +6,7 @@ mod meshes;
 mod overlay;
 mod pipelines;
 mod specks;
+mod water;
 mod waves;
 
 use bytemuck::{Pod, Zeroable};
@@ -15,7 +16,9 @@ use riprap::{
     wgpu,
 };
 
-use self::{batches::Batches, overlay::Surveyor, pipelines::Pipelines, specks::Specks, waves::WaveMarks};
+use self::{
+    batches::Batches, overlay::Surveyor, pipelines::Pipelines, specks::Specks, water::Surfaces, waves::WaveMarks,
+};
 pub use self::{camera::Orbit, overlay::Overlay};
 
 /// The shader encodes sRGB itself, which is what egui and image files expect.
@@ -36,7 +39,7 @@ struct View {
     shadow_texel: f32,
     haze: f32,
     tint_sleepers: f32,
-    padding: [f32; 2],
+    focus: [f32; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +73,7 @@ pub struct Painter {
     specks: Specks,
     surveyor: Surveyor,
     waves: WaveMarks,
+    water: Surfaces,
     size: UVec2,
     picture: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
@@ -108,6 +112,7 @@ impl Painter {
             specks: Specks::default(),
             surveyor: Surveyor::default(),
             waves: WaveMarks::default(),
+            water: Surfaces::default(),
             size: UVec2::ZERO,
             picture: unsized_texture.clone(),
             multisampled: None,
@@ -136,7 +141,7 @@ impl Painter {
 
     /// Call this before drawing another world.
     pub fn forget_world(&mut self) {
-        (self.batches, self.specks, self.surveyor, self.waves) = Default::default();
+        (self.batches, self.specks, self.surveyor, self.waves, self.water) = Default::default();
     }
 
     /// Whether the overlay is behind the world, and another picture would be better.
@@ -151,9 +156,12 @@ impl Painter {
         self.batches.update(world, &self.surveyor.markings, are_markings_new);
         let mut marks = self.waves.update(world, shot.overlay == Overlay::Pressure, wait)?;
         marks.extend(&self.surveyor.markings.marks);
-        if shot.overlay == Overlay::Cubes {
-            marks.extend(specks::cube_marks(world));
+        match shot.overlay {
+            Overlay::Cubes => marks.extend(specks::cube_marks(world)),
+            Overlay::Buoyancy => marks.extend(water::buoyancy_marks(world)?),
+            _ => {}
         }
+        self.water.update(world);
         self.batches.set_marks(self.gpu.device(), &marks);
         let (pipelines, view_group) = (&self.pipelines, self.specks.view_group.as_ref().map(|(_, group)| group));
         self.gpu.queue().write_buffer(&pipelines.view, 0, bytemuck::bytes_of(&self.view_of(shot)));
@@ -182,12 +190,15 @@ impl Painter {
         pass.set_pipeline(&pipelines.surface);
         pass.set_bind_group(0, view_group, &[]);
         pass.set_bind_group(2, &pipelines.shadow_group, &[]);
+        self.water.bind(&mut pass);
         self.batches.draw(&mut pass);
         self.specks.items.draw(&mut pass);
         pass.set_pipeline(&pipelines.mark);
         self.batches.draw_marks(&mut pass);
         pass.set_pipeline(&pipelines.sky);
         pass.draw(0..3, 0..1);
+        pass.set_pipeline(&pipelines.water);
+        self.water.draw(&mut pass);
         pass.set_pipeline(&pipelines.dust);
         pass.draw(6 * self.specks.dust.start..6 * self.specks.dust.end, 0..1);
         drop(pass);
@@ -215,7 +226,7 @@ impl Painter {
             shadow_texel,
             haze: 9.0 * orbit.distance,
             tint_sleepers: shot.tint_sleepers.into(),
-            padding: [0.0; 2],
+            focus: [orbit.target.x, orbit.target.z],
         }
     }
 

@@ -30,6 +30,8 @@ pub enum Overlay {
     Pressure,
     /// Collapse cubes: yellow around the solid part, blue around the square of tiles
     Cubes,
+    /// Posts that rise from what floats: yellow from the centre of buoyancy, red from the centre of mass
+    Buoyancy,
 }
 
 /// A colour in sRGB, which black leaves as it is, and a size out of 255.
@@ -170,7 +172,7 @@ impl Surveyor {
 
     /// Says whether the markings have changed. With `wait`, they are those of the world as it is now.
     pub fn update(&mut self, world: &mut World, overlay: Overlay, level: i32, wait: bool) -> Result<bool> {
-        let is_plain = matches!(overlay, Overlay::Materials | Overlay::Pressure | Overlay::Cubes);
+        let is_plain = matches!(overlay, Overlay::Materials | Overlay::Pressure | Overlay::Cubes | Overlay::Buoyancy);
         let step = if is_plain { 0 } else { world.step_count() };
         let subject = Some((overlay, level, step, world.collider_revision()));
         let is_stale = self.subject != subject;

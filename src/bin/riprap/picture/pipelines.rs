@@ -1,6 +1,6 @@
 //! The render pipelines, and the resources that do not depend on the picture's size.
 
-use riprap::{DrawBuffers, Gpu, glam::UVec2, wgpu};
+use riprap::{DrawBuffers, Gpu, WaterBuffers, glam::UVec2, wgpu};
 
 use super::{COLOR_FORMAT, DEPTH_FORMAT, Quality, View, batches::Instance, meshes::Vertex, overlay::Mark, texture};
 
@@ -9,6 +9,7 @@ pub struct Pipelines {
     pub surface: wgpu::RenderPipeline,
     pub mark: wgpu::RenderPipeline,
     pub dust: wgpu::RenderPipeline,
+    pub water: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
     pub view: wgpu::Buffer,
     view_layout: wgpu::BindGroupLayout,
@@ -97,18 +98,21 @@ impl Pipelines {
             [wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
         let shadow_group = group_of(device, &shadow_layout, shadow_resources);
 
-        let source = DrawBuffers::wgsl(1) + include_str!("../../../../shaders/viewer/scene.wgsl");
+        let source = DrawBuffers::wgsl(1)
+            + &WaterBuffers::wgsl(3)
+            + include_str!("../../../../shaders/viewer/scene.wgsl")
+            + include_str!("../../../../shaders/viewer/water.wgsl");
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("viewer"),
             source: wgpu::ShaderSource::Wgsl(source.into()),
         });
-        let layouts = [&view_layout, &DrawBuffers::layout(device), &shadow_layout];
+        let layouts = [&view_layout, &DrawBuffers::layout(device), &shadow_layout, &WaterBuffers::layout(device)];
         let pipeline = |name: &str, groups: usize, buffers, samples, compare| {
             let bind_group_layouts = &layouts.map(Some)[..groups];
             let (vertex, fragment) = (format!("{name}_vertex"), format!("{name}_fragment"));
-            let (is_shadow, is_dust) = (name == "shadow", name == "dust");
+            let (is_shadow, is_water, is_sheer) = (name == "shadow", name == "water", matches!(name, "dust" | "water"));
             let target = wgpu::ColorTargetState {
-                blend: is_dust.then_some(wgpu::BlendState::ALPHA_BLENDING),
+                blend: is_sheer.then_some(wgpu::BlendState::ALPHA_BLENDING),
                 ..COLOR_FORMAT.into()
             };
             let bias = wgpu::DepthBiasState { constant: 4, slope_scale: 1.5, clamp: 0.0 };
@@ -132,12 +136,13 @@ impl Pipelines {
                 })
                 .filter(|_| !is_shadow),
                 primitive: wgpu::PrimitiveState {
-                    cull_mode: (!is_dust).then_some(wgpu::Face::Back),
+                    topology: if is_water { wgpu::PrimitiveTopology::TriangleStrip } else { Default::default() },
+                    cull_mode: (!is_sheer).then_some(wgpu::Face::Back),
                     ..Default::default()
                 },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(!is_dust),
+                    depth_write_enabled: Some(!is_sheer),
                     depth_compare: Some(compare),
                     stencil: Default::default(),
                     bias: if is_shadow { bias } else { Default::default() },
@@ -149,10 +154,11 @@ impl Pipelines {
         };
         Self {
             shadow: pipeline("shadow", 2, &VERTEX_BUFFERS, 1, wgpu::CompareFunction::Less),
-            surface: pipeline("surface", 3, &VERTEX_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
+            surface: pipeline("surface", 4, &VERTEX_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
             mark: pipeline("mark", 2, &MARK_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
             dust: pipeline("dust", 1, &[], quality.samples, wgpu::CompareFunction::Greater),
-            sky: pipeline("sky", 1, &[], quality.samples, wgpu::CompareFunction::GreaterEqual),
+            water: pipeline("water", 4, &[], quality.samples, wgpu::CompareFunction::Greater),
+            sky: pipeline("sky", 4, &[], quality.samples, wgpu::CompareFunction::GreaterEqual),
             view,
             view_layout,
             shadow_map,

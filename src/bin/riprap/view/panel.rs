@@ -2,10 +2,10 @@
 
 use clap::ValueEnum;
 use eframe::egui;
-use riprap::{Bounce, Stats, Wind, glam::Vec3};
+use riprap::{Bounce, Stats};
 
 use super::{
-    plots,
+    nature, plots,
     tools::Tool,
     viewer::{Action, Viewer},
 };
@@ -20,7 +20,9 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
         ui.checkbox(&mut viewer.shot.tint_sleepers, "Tint sleeping bodies");
         ui.separator();
         tools(ui, viewer);
-        let blown = ui.collapsing("Weather", |ui| weather(ui, viewer.stage.world.wind())).body_returned.flatten();
+        let blown =
+            ui.collapsing("Weather", |ui| nature::weather(ui, viewer.stage.world.wind())).body_returned.flatten();
+        let flooded = ui.collapsing("Water", |ui| nature::waters(ui, &viewer.stage.world)).body_returned.flatten();
         if let Some(error) = &viewer.error {
             ui.colored_label(ui.visuals().error_fg_color, error);
         }
@@ -34,7 +36,7 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
         ui.label("Space: pause   N: step   R: reset");
         ui.separator();
         ui.weak(viewer.stage.world.gpu().description());
-        opened.or(pressed).or(blown)
+        opened.or(pressed).or(blown).or(flooded)
     };
     egui::ScrollArea::vertical().show(ui, contents).inner
 }
@@ -98,20 +100,6 @@ fn tools(ui: &mut egui::Ui, viewer: &mut Viewer) {
     if !viewer.notice.is_empty() {
         ui.strong(&viewer.notice);
     }
-}
-
-fn weather(ui: &mut egui::Ui, mut wind: Wind) -> Option<Action> {
-    let (mut speed, mut heading) = (wind.velocity.length(), wind.velocity.z.atan2(wind.velocity.x).to_degrees());
-    let sliders = [
-        egui::Slider::new(&mut speed, 0.0..=60.0).clamping(egui::SliderClamping::Edits).text("Wind, m/s"),
-        egui::Slider::new(&mut heading, -180.0..=180.0).text("Heading"),
-        egui::Slider::new(&mut wind.gusts, 0.0..=1.0).text("Gusts"),
-        egui::Slider::new(&mut wind.swirl, 0.0..=1.0).text("Swirl"),
-    ];
-    let is_changed = sliders.map(|slider| ui.add(slider).changed()).contains(&true);
-    let (sine, cosine) = heading.to_radians().sin_cos();
-    let blown = is_changed.then_some(Action::Blow(Wind { velocity: Vec3::new(cosine, 0.0, sine) * speed, ..wind }));
-    ui.button("Quake").clicked().then_some(Action::Shake).or(blown)
 }
 
 fn counts(ui: &mut egui::Ui, viewer: &Viewer) {

@@ -3,7 +3,7 @@
 use std::{path::Path, time::Instant};
 
 use eframe::{egui, egui_wgpu::RenderState};
-use riprap::{Gpu, Quake, Result, Settings, Timing, Wind, World, glam::Vec3, scene::Scene};
+use riprap::{Gpu, Quake, Result, Settings, Timing, WaterDef, Wind, World, glam::Vec3, scene::Scene};
 
 use super::{
     panel,
@@ -27,6 +27,8 @@ pub enum Action {
     Open(usize),
     Blow(Wind),
     Shake,
+    Flood(WaterDef),
+    Drain(u64),
     /// Along this ray from the eye.
     Click(Vec3),
 }
@@ -114,6 +116,8 @@ impl Viewer {
                 self.shot.orbit = Orbit::framing(&self.sources[index].scene);
             }
             Action::Blow(wind) => self.stage.world.set_wind(wind)?,
+            Action::Flood(water) => self.stage.world.set_water(water)?,
+            Action::Drain(id) => self.stage.world.remove_water(id)?,
             Action::Shake => self.stage.world.shake(Quake::default())?,
             Action::Click(ray) => {
                 self.next_id -= 1;
