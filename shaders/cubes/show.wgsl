@@ -17,7 +17,7 @@ const RETURN_RATE = 9.0;
 const LEAST_RESTITUTION = 0.12;
 // Of the cube's speed: how hard things are stirred in it, in 1/s.
 const STIRRING = 6.0;
-// Even in free fall, things are drawn to the bottom of a cube by this share of gravity.
+// Even in free fall, things are drawn down to what holds them by this share of gravity.
 const SINKING_SHARE = 0.4;
 // In m and m/s: a smaller show is over.
 const UNSEEN = 1e-3;
@@ -34,15 +34,11 @@ fn start_from(slot: u32, offset: vec3f) {
     }
 }
 
-// What contacts have changed an awake body's velocity by in this step.
-fn kick_of(body: u32) -> vec3f {
-    let solved = &solver_bodies[body];
-    return solved.linear - bodies::motions[body].linear - params.gravity * (solved.gravity_scale * params.step_time);
-}
-
-// The same in m/s, or 0 if that is no more than what holds it up and rubs against it.
+// What contacts have changed an awake body's velocity by in this step, in m/s; or 0 if that is no more than what
+// holds it up and rubs against it.
 fn jolt_of(body: u32) -> f32 {
-    let change = length(kick_of(body));
+    let solved = &solver_bodies[body];
+    let change = length(solved.linear - bodies::motions[body].linear - params.gravity * (solved.gravity_scale * params.step_time));
     return select(0.0, change, change > 2.0 * length(params.gravity) * params.step_time);
 }
 
@@ -74,7 +70,7 @@ fn play(slot: u32, is_carried: bool) {
     var felt = (params.gravity + params.chores.shaking) * time;
     if is_carried && bodies::is_movable(bodies::motions[item.body].flags) {
         carrier = solver_bodies[item.body].linear;
-        felt = -kick_of(item.body);
+        felt = params.gravity * time - (carrier - bodies::motions[item.body].linear);
     }
     let is_free = is_in_cube || item.mode == items::ITEM_FLYING;
     let fastest = select(FASTEST_JIGGLE, FASTEST_IN_CUBE, is_free || show.offset.y > 0.01);
@@ -84,7 +80,7 @@ fn play(slot: u32, is_carried: bool) {
 
     // The air holds light things back, so they rise in a falling cube.
     let held_back = select(vec3f(), -carrier * saturate(item.drag * length(carrier) * time), is_in_cube);
-    felt.y = select(felt.y, min(felt.y, params.gravity.y * SINKING_SHARE * time), is_in_cube);
+    felt.y = select(felt.y, min(felt.y, params.gravity.y * SINKING_SHARE * time), is_carried || is_in_cube);
     show.velocity += felt + held_back + stirring * (sway * (0.3 + lightness) + 0.5 * noise);
     let is_down = show.offset.y <= 0.01;
     let pull = select(0.3, select(3.0, 1.0, is_free), is_down) * RETURN_RATE;

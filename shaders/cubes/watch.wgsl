@@ -13,6 +13,7 @@ const CUBE_CAUGHT = 2u;
 const CUBE_OVERLAPS = 4u;
 // Not told.
 const CUBE_ON_CUBE = 8u;
+const CUBE_ON_FLOATER = 16u;
 
 // In m: an overlap that a contact begins with, and a gap that counts as touching.
 const DEEP = 0.04;
@@ -20,7 +21,7 @@ const TOUCHING = 0.02;
 // A cube is at rest once it has been slower than this, in m/s, for this long, in s.
 const REST_SPEED = 0.08;
 const REST_TIME = 0.35;
-// In water it lets its items go after this long, in s.
+// In water, or on what floats, it lets its items go after this long, in s.
 const WET_TIME = 1.5;
 // What its support spans is counted in mm from this far behind its middle.
 const SUPPORT_RANGE = 1e4;
@@ -86,7 +87,8 @@ fn feel(slot: u32, cube: u32, other: u32, side: f32) {
         atomicMax(&watch.support[1], units.y);
         atomicMax(&watch.support[2], units.z);
         atomicMax(&watch.support[3], units.w);
-        atomicOr(&watch.signs, select(0u, CUBE_ON_CUBE, is_on_cube));
+        let is_on_floater = bodies::has(bodies::motions[placements[other].body].flags, bodies::BODY_WET);
+        atomicOr(&watch.signs, select(select(0u, CUBE_ON_FLOATER, is_on_floater), CUBE_ON_CUBE, is_on_cube));
     }
 }
 
@@ -112,12 +114,12 @@ fn watch_cube(slot: u32, body: u32) {
     var signs = atomicExchange(&watch.signs, 0u);
     let is_supported = units.x != 0u;
     // Water that moves would never let it be still.
-    let is_wet = bodies::has(bodies::motions[body].flags, bodies::BODY_WET);
+    let is_wet = bodies::has(bodies::motions[body].flags, bodies::BODY_WET) || (signs & CUBE_ON_FLOATER) != 0u;
     let is_still = (length(solver_bodies[body].linear) < REST_SPEED || is_wet) && (signs & CUBE_ON_CUBE) == 0u;
     watch.still = select(0.0, watch.still + params.step_time, is_still);
     signs |= select(0u, CUBE_AT_REST, watch.still >= select(REST_TIME, WET_TIME, is_wet));
     signs |= select(0u, CUBE_CAUGHT, is_supported && math::least(vec4f(units)) < 1000.0 * (SUPPORT_RANGE - 0.05 * params.chores.tile));
-    signs &= ~CUBE_ON_CUBE;
+    signs &= ~(CUBE_ON_CUBE | CUBE_ON_FLOATER);
 
     // A hit can be spread over two steps.
     let jolt = show::jolt_of(body);

@@ -20,6 +20,8 @@ const BUOYANCY_WORDS = 4u;
 const SWAMPED_SHARE = 0.6;
 // A body under water hangs still if its weight is borne to within this share.
 const BALANCE = 1e-4;
+// One at the surface does if it speeds up by less than this, in m/s², beyond what rounding its height does.
+const BALANCED_ACCELERATION = 0.02;
 
 // Sleepers that woke in this step are not in the list of active colliders.
 fn collider_count() -> u32 {
@@ -143,7 +145,8 @@ fn apply(body: u32, own: Lift, volume: f32, water: u32) {
     let mass = 1.0 / solved.inverse_mass;
     let weight = params.gravity.y * solved.gravity_scale * mass;
     let centre = own.moment / max(own.wet_volume, 1e-20);
-    let is_balanced = (own.signs & lift::SOAK_EXPOSED) != 0u || abs(own.force.y + weight) <= BALANCE * abs(weight);
+    let slack = (BALANCED_ACCELERATION + 5e-7 * abs(solved.centre.y) / (time * time)) * (mass + own.inertia);
+    let is_balanced = abs(own.force.y + weight) <= select(BALANCE * abs(weight), slack, (own.signs & lift::SOAK_EXPOSED) != 0u);
     note(body, own.signs, own.wet_volume / max(volume, 1e-20), water, centre, is_balanced);
     let at = body * BUOYANCY_WORDS;
     work::put(work::BUOYANCY, at, bitcast<u32>(centre.x));

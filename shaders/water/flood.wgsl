@@ -90,7 +90,7 @@ fn flood(slot: u32, body: u32) {
     all.signs |= select(0u, lift::SOAK_FLOODING, flooded != own.flooded) | lift::SOAK_HOLLOW;
     own.flooded = flooded;
     float::add(body, all, volume * own.displaces, water);
-    tell(slot, math::unrotate(frame.rotation, all.force), 1e3 * volume * length(params.gravity));
+    tell(slot, math::unrotate(frame.rotation, all.force), all.force.y, 1e3 * volume * length(params.gravity));
 }
 
 // In m³ for this step. No hole lets through more than would level the two sides.
@@ -110,12 +110,12 @@ fn inflow_of(slot: u32, frame: Transform, water: u32, level: f32, waterplane: f3
     return inflow;
 }
 
-fn tell(slot: u32, force: vec3f, most: f32) {
+fn tell(slot: u32, force: vec3f, rise: f32, most: f32) {
     let own = &compartments[slot];
     let has_filled = (own.flooded == 1.0) != (own.told_share == 1.0);
     if has_filled || abs(own.flooded - own.told_share) > TOLD_SHARE || distance(force, own.told_lift) > TOLD_SHARE * most {
         own.told_lift = force;
         own.told_share = own.flooded;
-        notices::post_vectors(notices::NOTICE_FLOODED, slot, 0u, vec2i(), force, vec3f(own.flooded));
+        notices::post_vectors(notices::NOTICE_FLOODED, slot, 0u, vec2i(), force, vec3f(own.flooded, rise, 0.0));
     }
 }

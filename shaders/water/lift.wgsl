@@ -28,6 +28,8 @@ const ROUND_DRAG = 0.47;
 // Of the displaced water: the share that moves along with it, and the rate at which that loses its speed, in 1/s.
 const ADDED_SHARE = 0.5;
 const VISCOSITY = 0.25;
+// What stops a floater that has next to no draught, in m/s.
+const SKIN_FRICTION = 1e-3;
 // The waves that a floater makes damp it by this share of critical damping.
 const HEAVE_DAMPING = 0.2;
 // A round shape is slowed in its spin by this share of what a box would be.
@@ -132,7 +134,7 @@ fn of_shape(water: u32, shape: Convex, pose: Transform, body: u32, fullness: f32
     let share = volume / immersion::volume_of(shape);
     let area = share * drag_area(shape, math::unrotate(pose.rotation, math::direction_or(passing, vec3f(0.0, 1.0, 0.0))));
     let pressure = 0.5 * own.density * exposure * min(3.0 * fullness, 1.0);
-    let viscous = VISCOSITY * displaced;
+    let viscous = VISCOSITY * displaced + SKIN_FRICTION * own.density * soaked.wet.waterplane;
     let speed = length(passing);
     let level_damping = own.drag * (pressure * speed * area + viscous);
     let heave = pressure * max(area, soaked.wet.waterplane);

@@ -21,6 +21,8 @@ const STIRRING_SPEED = 0.1;
 const SPLASHING_SPEED = 1.5;
 // What a floater displaces pushes back on it. With a greater share than this, light ones would shiver.
 const FLOATING_SHARE = 0.3;
+// One with less draught than this, in m, is too light to push the water fully.
+const STIRRING_DRAUGHT = 0.1;
 // While there are ripples, each depth is found again once in this many steps.
 const SOUNDING_STEPS = 128u;
 
@@ -46,15 +48,23 @@ fn raise(water: u32, point: vec3f, height: f32) {
 // For a shape at the surface that moves through the water: it pushes water aside, and ahead of itself from behind.
 fn stir(water: u32, point: vec3f, velocity: vec3f, wet: Immersion, reach: f32) {
     let cell = waters.all[water].cell;
-    if abs(velocity.y) > STIRRING_SPEED {
-        let cover = wet.waterplane / (cell * cell);
-        let share = select(FLOATING_SHARE * min(cover, 1.0), min(cover, 4.0), velocity.y < -SPLASHING_SPEED);
-        raise(water, point, -velocity.y * params.step_time * share);
+    let cover = wet.waterplane / (cell * cell);
+    let fall = -velocity.y * params.step_time * saturate(wet.volume / max(wet.waterplane * STIRRING_DRAUGHT, 1e-12));
+    if velocity.y < -SPLASHING_SPEED {
+        // It opens a crater, whose rim holds that water and what it displaces itself.
+        let crater = min(fall * cover, 0.5);
+        raise(water, point, -crater);
+        for (var side = 0.0; side < 8.0; side += 1.0) {
+            let way = vec3f(cos(0.785398 * side), 0.0, sin(0.785398 * side));
+            raise(water, point + way * (reach + cell), (crater + fall * cover) / 8.0);
+        }
+    } else if abs(velocity.y) > STIRRING_SPEED {
+        raise(water, point, fall * FLOATING_SHARE * min(cover, 1.0));
     }
     let speed = length(velocity.xz);
     if speed > 3.0 * STIRRING_SPEED {
         let ahead = vec3f(velocity.x, 0.0, velocity.z) * (max(reach, cell) / speed);
-        let height = FLOATING_SHARE * speed * params.step_time * min(wet.volume / (2.0 * max(reach, cell) * cell * cell), 1.0);
+        let height = speed * params.step_time * min(wet.volume / (2.0 * max(reach, cell) * cell * cell), 2.0);
         raise(water, point + ahead, height);
         raise(water, point - ahead, -height);
     }

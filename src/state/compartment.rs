@@ -33,8 +33,16 @@ pub struct Compartment {
     pub joined: BTreeSet<u32>,
     /// As last told.
     pub flooded: f32,
-    /// The colliders of the elements around it; and the force that each has been given, if any.
-    pub walls: Vec<Key>,
+    pub walls: Vec<Wall>,
+}
+
+/// An element that bounds a compartment.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Wall {
+    pub collider: Key,
+    /// What they share, as an outward normal.
+    pub area: Vec3,
+    /// The force that it has been given, if any.
     pub borne: Option<Vec3>,
 }
 
@@ -43,14 +51,16 @@ impl Compartment {
         placed_bounds((-self.half, self.half), self.position, self.rotation)
     }
 
-    /// The area that a box shares with its sides. One that only meets an edge has none, and one that is inside it counts as furniture.
-    pub fn shared_area(&self, middle: Vec3, rotation: Quat, half: Vec3) -> f32 {
+    /// The area that a box shares with a side, as an outward normal. One that only meets an edge has none, and one that is inside it counts as furniture.
+    pub fn shared_area(&self, middle: Vec3, rotation: Quat, half: Vec3) -> Vec3 {
         let inverse = self.rotation.inverse();
         let (lower, upper) = placed_bounds((-half, half), inverse * (middle - self.position), inverse * rotation);
         let overlap = upper.min(self.half) - lower.max(-self.half);
         let reaches_out = (upper - self.half).max(-self.half - lower).cmpgt(Vec3::splat(1e-3));
         let area = |axis: usize| overlap[(axis + 1) % 3].max(0.0) * overlap[(axis + 2) % 3].max(0.0);
-        (0..3).filter(|&axis| reaches_out.test(axis) && overlap[axis] > -WALL_GAP).map(area).fold(0.0, f32::max)
+        let touched = (0..3).filter(|&axis| reaches_out.test(axis) && overlap[axis] > -WALL_GAP);
+        let outward = |axis: usize| self.rotation * Vec3::AXES[axis] * area(axis).copysign((lower + upper)[axis]);
+        touched.max_by_key(|&axis| area(axis).to_bits()).map_or(Vec3::ZERO, outward)
     }
 
     /// Water comes over the rim at its four corners.

@@ -186,7 +186,7 @@ impl Ledger {
     pub fn forget_contacts(&mut self) {
         self.graph.forget_loads();
         for slot in self.waters.compartments_by_id.values() {
-            self.waters.compartments[*slot].borne = None;
+            self.waters.compartments[*slot].walls.iter_mut().for_each(|wall| wall.borne = None);
         }
         self.aftermaths.iter_mut().for_each(|aftermath| aftermath.loads.clear());
         self.touches.values_mut().for_each(|touch| touch.pairs = 0);

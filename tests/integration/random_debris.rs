@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use riprap::{Appetite, BlastDef, Bounce, House, Stress, Wind};
+use riprap::{Appetite, BlastDef, Bounce, House, Stress, WaterDef, Waves, Wind};
 
 use crate::{fixture::*, things::*, works::*};
 
@@ -78,6 +78,10 @@ enum Manner {
 fn play(seed: u64, manner: Manner) -> (u64, Vec<Event>) {
     let (mut random, mut origin, mut events) = (Rng::with_seed(seed), Vec3::ZERO, Vec::new());
     let mut world = furnished_house(&mut random);
+    if seed % 2 == 1 {
+        let waves = Waves { height: 0.3, ..Waves::default() };
+        world.set_water(WaterDef { waves, ripple_cells: 24, ..WaterDef::at_level(0.7) }).unwrap();
+    }
     let record = |item: ItemState| (item.info.id, (item.info.quantity, item.info.data, item.info.mass));
     let mut records = BTreeMap::from_iter(world.items_blocking().unwrap().into_iter().map(record));
     let (mass, mut cleared) = (total_mass(&mut world, 0.0), 0.0);

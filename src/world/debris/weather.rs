@@ -93,7 +93,7 @@ impl World {
         };
         for area @ Area { position, radius } in Vec::from_iter(new.map(|burst| area(&burst.def))) {
             self.throw_out(area, CRATER_SPEED * radius.clamp(0.25, 9.0).sqrt());
-            _ = self.splash(Splash { position, radius: 2.0 * radius, depth: 0.6 * radius.min(2.0) });
+            _ = self.splash(Splash { position, radius: 4.0 * radius, depth: 3.0 * radius.min(0.5) });
             let count = (300.0 * radius).min(1500.0) as u32;
             self.raise_cloud(DustDef { position, radius: 1.5 * radius, count, speed: 20.0, ..DustDef::default() }, 0);
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use bytemuck::Zeroable;
 use glam::{IVec2, Vec3};
 
+use super::news::Lift;
 use crate::{
     gpu::shaders::{self as wgsl, CompartmentCommand},
     model::{
@@ -15,7 +16,10 @@ use crate::{
         shape::enclose,
         water::{Breach, CompartmentDef, CompartmentInfo},
     },
-    state::{collider::Form, compartment::Compartment},
+    state::{
+        collider::Form,
+        compartment::{Compartment, Wall},
+    },
     world::World,
 };
 
@@ -51,12 +55,15 @@ impl World {
             joined: BTreeSet::new(),
             flooded: def.flooded,
             walls: Vec::new(),
-            borne: None,
         };
         let elements =
             registry.bodies[body].colliders.iter().filter(|&&slot| registry.colliders[slot].element.is_some());
-        let walls = elements.filter(|&&slot| self.wall_area(&compartment, slot) > LEAST_AREA);
-        compartment.walls = walls.map(|&slot| registry.colliders.key_of(slot)).collect();
+        let wall = |&slot| Wall {
+            collider: registry.colliders.key_of(slot),
+            area: self.wall_area(&compartment, slot),
+            borne: None,
+        };
+        compartment.walls = elements.map(wall).filter(|wall| wall.area.length() > LEAST_AREA).collect();
         let slot = self.ledger.waters.compartments.insert(compartment).slot;
         self.ledger.waters.compartments_by_id.insert(def.id, slot);
         self.ledger.registry.bodies[body].compartments.push(slot);
@@ -151,7 +158,7 @@ impl World {
         (record.position + record.rotation * centre, record.rotation, half)
     }
 
-    fn wall_area(&self, compartment: &Compartment, collider: u32) -> f32 {
+    fn wall_area(&self, compartment: &Compartment, collider: u32) -> Vec3 {
         let (middle, rotation, half) = self.box_of(collider);
         compartment.shared_area(middle, rotation, half)
     }
@@ -160,7 +167,7 @@ impl World {
     pub(in crate::world) fn lose_wall(&mut self, collider: u32) {
         let (registry, all) = (&self.ledger.registry, &self.ledger.waters.compartments);
         let slots = registry.bodies[registry.colliders[collider].body].compartments.iter();
-        let areas = slots.map(|&slot| (slot, self.wall_area(&all[slot], collider)));
+        let areas = slots.map(|&slot| (slot, self.wall_area(&all[slot], collider).length()));
         let sides = Vec::from_iter(areas.filter(|&(slot, area)| area > LEAST_AREA && all[slot].displaces));
         if sides.is_empty() {
             return;
@@ -171,7 +178,7 @@ impl World {
         for &(slot, area) in &sides {
             self.bear_lift(slot, None);
             let own = &mut self.ledger.waters.compartments[slot];
-            own.walls.retain(|wall| wall.slot != collider);
+            own.walls.retain(|wall| wall.collider.slot != collider);
             if is_bulkhead {
                 own.joined.extend(sides.iter().map(|&(other, _)| other));
                 self.send_joined(slot);
@@ -192,7 +199,7 @@ impl World {
         }
     }
 
-    pub(super) fn hear_compartment(&mut self, key: Key, lift: Vec3, flooded: f32) {
+    pub(super) fn hear_compartment(&mut self, key: Key, lift: Lift, flooded: f32) {
         if self.ledger.waters.compartments.contains(key) {
             let own = &mut self.ledger.waters.compartments[key.slot];
             let id = own.id;
@@ -203,15 +210,23 @@ impl World {
         }
     }
 
-    /// Shares a compartment's lift among the elements around it, in place of the last.
-    fn bear_lift(&mut self, slot: u32, lift: Option<Vec3>) {
-        let own = &mut self.ledger.waters.compartments[slot];
-        let each = lift.map(|lift| lift / own.walls.len().max(1) as f32);
-        let old = std::mem::replace(&mut own.borne, each);
-        let (change, sources) =
-            (each.unwrap_or_default() - old.unwrap_or_default(), i32::from(each.is_some()) - i32::from(old.is_some()));
-        for element in own.walls.iter().filter_map(|wall| self.ledger.registry.colliders[wall.slot].element.as_ref()) {
-            self.ledger.graph.change_load(element.slot, [change, Vec3::ZERO], IVec2::new(sources, 0));
+    /// Shares a compartment's lift among the elements under it, in place of the last.
+    fn bear_lift(&mut self, slot: u32, lift: Option<Lift>) {
+        let walls = &mut self.ledger.waters.compartments[slot].walls;
+        let down = lift.map_or(Vec3::ZERO, |lift| -lift.force.normalize_or_zero() * lift.rise.signum());
+        // With no wall under it, the others bear it.
+        let weight = |wall: &Wall| wall.area.dot(down).max(1e-4 * wall.area.length());
+        let total: f32 = walls.iter().map(weight).sum();
+        for wall in walls {
+            let Some(element) = &self.ledger.registry.colliders[wall.collider.slot].element else { continue };
+            let new = lift.map(|lift| lift.force * (weight(wall) / total));
+            let old = std::mem::replace(&mut wall.borne, new);
+            let sources = IVec2::X * (i32::from(new.is_some()) - i32::from(old.is_some()));
+            self.ledger.graph.change_load(
+                element.slot,
+                [new.unwrap_or_default() - old.unwrap_or_default(), Vec3::ZERO],
+                sources,
+            );
             self.ledger.graph.note_peak(element.slot, false, self.ledger.step + 1);
         }
     }

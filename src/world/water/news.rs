@@ -25,8 +25,15 @@ const SPRAYING_SPEED: f32 = 2.0;
 pub struct WaterNews {
     /// Bodies that went in or out: whether they are wet now, where, and how fast.
     wetted: Vec<(Key, bool, Vec3, f32)>,
-    /// Compartments, each with its lift in its body's axes and its flooded share.
-    pub flooded: Vec<(Key, Vec3, f32)>,
+    /// Compartments, each with its flooded share.
+    pub flooded: Vec<(Key, Lift, f32)>,
+}
+
+/// What water does to a compartment, in N: in its body's axes, and upward.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Lift {
+    pub force: Vec3,
+    pub rise: f32,
 }
 
 impl WaterNews {
@@ -46,7 +53,11 @@ impl Ledger {
         let mut events = Vec::new();
         for LongNotice { head: Notice { kind, first, second: flags, value }, vectors: [vector, more] } in notices {
             if kind == wgsl::NOTICE_FLOODED {
-                news.flooded.push((self.waters.compartments.key_of(first), vector, more.x));
+                news.flooded.push((
+                    self.waters.compartments.key_of(first),
+                    Lift { force: vector, rise: more.y },
+                    more.x,
+                ));
                 continue;
             }
             let (id, speed) = (self.registry.bodies[first].id, more.length());

@@ -41,7 +41,7 @@ pub fn buoyancy_marks(world: &mut World) -> Result<Vec<Mark>> {
         let posts =
             [(borne.centre, 0.05, 1.3, [255, 210, 40, 255]), (borne.centre_of_mass, 0.025, 1.6, [230, 45, 35, 255])];
         for (foot, width, height, tint) in posts {
-            let half = Vec3::new(width, height / 2.0, width) * size;
+            let half = Vec3::new(width, 0.0, width) * size.min(1.5) + Vec3::Y * (size * height / 2.0);
             marks.push(Mark::in_world(foot + Vec3::Y * half.y, Quat::IDENTITY, half, tint));
         }
     }

@@ -12,6 +12,7 @@ use super::viewer::Action;
 
 /// Says whether it was moved. A scene's own value may lie outside the range.
 fn slider(ui: &mut egui::Ui, value: &mut f32, range: RangeInclusive<f32>, label: &str) -> bool {
+    ui.spacing_mut().slider_width = 72.0;
     ui.add(egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits).text(label)).changed()
 }
 
