@@ -29,7 +29,7 @@ const ROUND_DRAG = 0.47;
 const ADDED_SHARE = 0.5;
 const VISCOSITY = 0.25;
 // What stops a floater that has next to no draught, in m/s.
-const SKIN_FRICTION = 1e-3;
+const SKIN_FRICTION = 1e-2;
 // The waves that a floater makes damp it by this share of critical damping.
 const HEAVE_DAMPING = 0.2;
 // A round shape is slowed in its spin by this share of what a box would be.

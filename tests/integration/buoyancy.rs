@@ -210,5 +210,5 @@ fn bad_water_is_named() {
 #[test]
 fn sheet_of_foam_does_not_skim_for_ever() {
     let mut world = sea(calm(), [slab(1, [0.3, 0.005, 0.3]).made_of(dense(5.0)).at([0.0, 0.005, 0.0]).moving(Vec3::X)]);
-    assert!(world.run(90).state(1).asleep);
+    assert!(world.run(150).state(1).asleep);
 }

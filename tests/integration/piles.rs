@@ -4,13 +4,14 @@ use riprap::{Appetite, BlastDef, Cleanup, Clearing, LitterClass};
 
 use crate::{fixture::*, things::*, works::*};
 
-/// Lumps of 0.4 m that are set down one after another, with ids from `first`. Returns their mass.
+/// Lumps of 0.4 m with ids from `first`. Each lot waits for the pile to be still, or some would slide off it.
+/// Returns their mass.
 fn pour(world: &mut World, first: u64, count: u64, place: Vec3, material: &str) -> f64 {
     let lump = |id: u64| ItemDef { debris: true, ..ItemDef::new(id, Shape::cuboid(0.2, 0.2, 0.2)).made_of(material) };
-    for ids in Vec::from_iter(first..first + count).chunks(4) {
+    for ids in Vec::from_iter(first..first + count).chunks(20) {
         let top = world.query_blocking(&[Query::ray(place + Vec3::Y * 2.4, Vec3::NEG_Y)]).unwrap()[0][0].position;
         ids.iter().for_each(|&id| world.add_item(lump(id).at(top + Vec3::Y * 0.2)).unwrap());
-        world.run(8);
+        world.run(8).come_to_rest(900);
     }
     count as f64 * 0.064 * f64::from(Material::built_in()[material].density)
 }

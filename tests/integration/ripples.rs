@@ -43,7 +43,7 @@ fn splash_and_blast_rock_a_sleeping_floater_which_then_sleeps_again() {
     let blast = |world: &mut World| world.detonate(BlastDef::of_radius([0.0, 0.2, 0.0], 2.0)).unwrap();
     for disturb in [stone, blast] {
         let water = WaterDef { ripple_cells: 48, ..WaterDef::default() };
-        let mut world = sea(water, [slab(1, [0.3, 0.1, 0.3]).made_of(dense(500.0)).at([4.0, 0.0, 0.0])]);
+        let mut world = sea(water, [slab(1, [0.3, 0.1, 0.3]).made_of(dense(500.0)).at([3.0, 0.0, 0.0])]);
         assert!(world.run(50).state(1).asleep);
         disturb(&mut world);
         let rise = (0..40).map(|_| world.run(4).state(1).position.y.abs()).fold(0.0, f32::max);

@@ -90,7 +90,7 @@ impl World {
     pub fn breach(&mut self, breach: Breach) -> Result<()> {
         breach.check()?;
         let slot = self.compartment_slot(breach.id)?;
-        self.open_breach(slot, self.ledger.waters.compartments[slot].origin + breach.position, breach.area);
+        self.open_breach(slot, &[self.ledger.waters.compartments[slot].origin + breach.position], breach.area);
         Ok(())
     }
 
@@ -106,9 +106,9 @@ impl World {
         Ok(())
     }
 
-    fn open_breach(&mut self, slot: u32, place: Vec3, area: f32) {
+    fn open_breach(&mut self, slot: u32, places: &[Vec3], area: f32) {
         let own = &mut self.ledger.waters.compartments[slot];
-        own.breaches.push((place, area));
+        own.breaches.extend(places.iter().map(|&place| (place, area / places.len() as f32)));
         let id = own.id;
         self.ledger.announce(EventKind::Breached { id, area });
         self.send_joined(slot);
@@ -174,6 +174,10 @@ impl World {
         }
         let (middle, (lower, upper)) =
             (self.box_of(collider).0, enclose(sides.iter().map(|&(slot, _)| all[slot].bounds())));
+        // Water gets in wherever the hole is lowest, so it is taken at four of the wall's corners.
+        let (_, rotation, half) = self.box_of(collider);
+        let signs = [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]];
+        let corners = signs.map(|signs| (middle + rotation * (half * Vec3::from(signs))).clamp(lower, upper));
         let is_bulkhead = sides.len() > 1 && middle.clamp(lower, upper) == middle;
         for &(slot, area) in &sides {
             self.bear_lift(slot, None);
@@ -183,7 +187,7 @@ impl World {
                 own.joined.extend(sides.iter().map(|&(other, _)| other));
                 self.send_joined(slot);
             } else {
-                self.open_breach(slot, middle, area);
+                self.open_breach(slot, &corners, area);
             }
         }
     }
