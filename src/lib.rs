@@ -21,6 +21,7 @@ pub mod scene;
 mod state;
 mod step;
 mod structure;
+mod vehicle;
 mod worker;
 mod world;
 
@@ -59,6 +60,7 @@ pub use crate::{
         structure::{
             Assessment, BondDef, BondState, ElementDef, ElementInfo, Failure, StructureDef, StructureInfo, Tiles,
         },
+        vehicle::{Cell, Chassis, Controls, DEEPEST_CARGO, PartInfo, PartKind, VehicleDef, VehicleInfo, VehiclePart},
         water::{Breach, Buoyancy, CompartmentDef, CompartmentInfo, Sounding, Splash, WaterDef, Waves},
         weather::{DustDef, Motes, Quake, Wind},
     },

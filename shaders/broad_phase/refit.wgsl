@@ -77,7 +77,12 @@ fn loosen(slot: u32, placement: Placement) -> u32 {
     let refitted = bounds::Bounds(floor((swept.lower - margin) * LATTICE) / LATTICE, ceil((swept.upper + margin) * LATTICE) / LATTICE);
     proxies[slot].lower = refitted.lower;
     proxies[slot].upper = refitted.upper;
-    return colliders::PAIRING_MOVED | move_to_cell(slot, grid::enter(grid::level_for(refitted), refitted));
+    // Nothing can meet one that is on no layer, such as a tyre.
+    var key = 0u;
+    if colliders::colliders[slot].layers != 0u {
+        key = grid::enter(grid::level_for(refitted), refitted);
+    }
+    return colliders::PAIRING_MOVED | move_to_cell(slot, key);
 }
 
 fn bury(slot: u32) -> u32 {

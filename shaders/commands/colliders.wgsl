@@ -8,7 +8,7 @@ import package::state::params::params;
 struct ColliderCommand {
     collider: Collider,
     slot: u32,
-    // Non-zero if only its limits have changed, which disturbs nothing.
+    // Non-zero if only its limits and its colour have changed, which disturbs nothing.
     only_limits: u32,
 }
 
@@ -29,14 +29,15 @@ fn command_colliders(thread: Thread) {
             } else {
                 colliders::colliders[slot].flags = collider.flags | (colliders::colliders[slot].flags & colliders::COLLIDER_GAVE_WAY);
                 colliders::colliders[slot].limits = collider.limits;
+                colliders::colliders[slot].color = insertBits(colliders::colliders[slot].color, collider.color, 0u, 24u);
             }
         }
     }
 }
 
 fn replace(slot: u32, collider: Collider) {
-    if colliders::colliders[slot].body != 0u {
-        // It may have stored pairs, which must become active to be dropped.
+    if colliders::colliders[slot].body != 0u && (colliders::placements[slot].flags & colliders::COLLIDER_AWAKE) == 0u {
+        // It may have stored pairs, which must become active to be dropped. Those of an awake one are.
         atomicStore(&work::work.counters.woken, 1u);
     }
     colliders::colliders[slot] = collider;

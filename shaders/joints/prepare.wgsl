@@ -6,7 +6,7 @@ import package::sleep::calm;
 import package::solver::burden;
 import package::state::{bodies, notices, work};
 import package::state::bodies::motions;
-import package::state::joints::{JOINT_ITEM, JOINT_LEG, JOINT_SLIDER, JointEnd, joints};
+import package::state::joints::{JOINT_ITEM, JOINT_LEG, JOINT_SLIDER, JOINT_WHEEL, JointEnd, joints};
 import package::state::params::params;
 import package::state::solver::{TILE_SIZE, constraints};
 
@@ -33,6 +33,9 @@ fn review_joints(thread: Thread) {
         if joints[slot].edge.pair != 0u {
             review_end(joints[slot].edge.body_a, joints[slot].edge.body_b);
             review_end(joints[slot].edge.body_b, joints[slot].edge.body_a);
+            if joints[slot].kind == JOINT_WHEEL && joints[slot].footing == 1u && bodies::is_sleeper(motions[joints[slot].edge.body_b].flags) {
+                calm::notice_border(joints[slot].edge.body_b, true);
+            }
         }
     }
 }
@@ -49,7 +52,8 @@ fn list_joints(thread: Thread) {
         let edge = joints[slot].edge;
         if (work::includes(work::AWAKE_BODIES, edge.body_a) || work::includes(work::AWAKE_BODIES, edge.body_b)) && holds(slot) {
             work::push(work::CONTACTS, slot | JOINT_ITEM);
-            if joints[slot].kind == JOINT_LEG && joints[slot].position < STANDING_GAP && bodies::is_movable(motions[edge.body_a].flags) {
+            let stands = joints[slot].kind == JOINT_WHEEL || (joints[slot].kind == JOINT_LEG && joints[slot].position < STANDING_GAP);
+            if stands && bodies::is_movable(motions[edge.body_a].flags) {
                 burden::notice_footstep(edge.body_a, edge.body_b);
             }
             let slid = select(0.0, abs(joints[slot].position), joints[slot].kind == JOINT_SLIDER);

@@ -1,6 +1,6 @@
 // Solves one joint: its locked axes as a block, then its motor and limits on the axes left free.
 import package::common::math;
-import package::joints::{block, leg, link};
+import package::joints::{block, leg, link, wheel};
 import package::joints::block::Block;
 import package::joints::link::{Link, Wrench};
 import package::solver::contact::{SWEEP_PUSH, SWEEP_RELAX, SWEEP_WARM_START};
@@ -55,6 +55,9 @@ fn solve(sweep: u32, slot: u32) {
     let kind = joint.kind;
     if kind == joints::JOINT_LEG {
         leg::solve(sweep, slot, &own);
+        return;
+    } else if kind == joints::JOINT_WHEEL {
+        wheel::solve(sweep, slot, &own);
         return;
     }
     let is_slider = kind == joints::JOINT_SLIDER;

@@ -1,4 +1,4 @@
-// Joints, by joint slot. Slot 0 means "none". A character's leg is a joint too, to whatever it stands on.
+// Joints, by joint slot. Slot 0 means "none". A leg or a wheel is a joint too, to whatever it stands on.
 import package::state::contacts::{Borne, Edge};
 
 const JOINT_WELD = 0u;
@@ -7,6 +7,7 @@ const JOINT_HINGE = 2u;
 const JOINT_SLIDER = 3u;
 const JOINT_ROPE = 4u;
 const JOINT_LEG = 5u;
+const JOINT_WHEEL = 6u;
 
 // Marks an item of the contact list that is a joint's slot, and not a manifold's.
 const JOINT_ITEM = 0x80000000u;
@@ -32,6 +33,8 @@ struct JointTuning {
     // The cosine of the steepest slope that can be walked on.
     least_upness: f32,
     collider: u32,
+    // A wheel's; see `joints/wheel` for what it keeps in the other fields.
+    tyre: u32,
 }
 
 // One end of a joint. The x axis of its frame is the joint's axis.
@@ -62,7 +65,7 @@ struct Joint {
     // The angle or distance that the limits apply to. For a leg, how far its feet are off the ground.
     position: f32,
     angular: vec3f,
-    // What a leg was last reported to stand on: a body slot, or 0.
+    // What a leg was last reported to stand on: a body slot, or 0. For a wheel, 1 if its vehicle is to wake.
     footing: u32,
     axial: vec4f,
     // The linear impulse that b has been given per substep, and a the opposite of.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{breaking::Fracture, material::Material};
 
-/// Of a body or an element.
+/// Of a body, an element or a vehicle's part.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Condition {

@@ -198,6 +198,9 @@ pub struct BodyState {
     pub asleep: bool,
     /// The share of its volume that is under water, with that of its compartments. An element has that of its body.
     pub submerged: f32,
+    /// The vehicle that it is cargo on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub carried_by: Option<u64>,
 }
 
 /// Two colliders that touch, as they were read back from the GPU.

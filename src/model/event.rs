@@ -11,6 +11,7 @@ use super::{
     litter::{Clearing, Litter, LitterClass},
     query::Hit,
     structure::{Assessment, Failure},
+    vehicle::Cell,
     water::Sounding,
 };
 
@@ -227,6 +228,52 @@ pub enum EventKind {
         position: Vec3,
         /// Why it went.
         cause: Clearing,
+    },
+    /// A vehicle was put on another.
+    Loaded {
+        /// The cargo.
+        id: u64,
+        /// The vehicle right under it.
+        carrier: u64,
+    },
+    /// A vehicle was set down.
+    Unloaded {
+        /// The cargo.
+        id: u64,
+        /// The vehicle right under it.
+        carrier: u64,
+    },
+    /// A vehicle fell off a bed that fell apart or was removed.
+    Dumped {
+        /// The cargo.
+        id: u64,
+        /// The vehicle right under it.
+        carrier: u64,
+    },
+    /// A vehicle's part was damaged.
+    Dented {
+        /// The vehicle.
+        id: u64,
+        /// The part.
+        cell: Cell,
+        /// The share that is left.
+        health: f32,
+    },
+    /// A vehicle's part came off.
+    Shed {
+        /// The vehicle.
+        id: u64,
+        /// The part.
+        cell: Cell,
+        /// The body that it is now.
+        debris: u64,
+    },
+    /// A vehicle came in two.
+    Split {
+        /// The heavier piece, which keeps the id.
+        parent: u64,
+        /// The new vehicle.
+        id: u64,
     },
     /// A body or a cube went into water, no slower than `impact_speed`.
     Splash {

@@ -23,5 +23,6 @@ pub mod settings;
 pub mod shape;
 pub mod slots;
 pub mod structure;
+pub mod vehicle;
 pub mod water;
 pub mod weather;

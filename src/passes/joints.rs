@@ -1,4 +1,4 @@
-//! Joints and characters' legs. They join the contacts in the colouring and the solver's sweeps.
+//! Joints, characters' legs and wheels. They join the contacts in the colouring and the solver's sweeps.
 
 use crate::{
     gpu::{
@@ -18,6 +18,9 @@ pub fn review(frame: &mut Frame, params: &Params, features: Features) {
         frame.stage("joints");
         if features.characters {
             frame.run(Kernel::FindFooting, params.joint_slots);
+        }
+        if features.wheels {
+            frame.run(Kernel::FindTreads, params.joint_slots);
         }
         frame.run(Kernel::ReviewJoints, params.joint_slots);
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::{Generator, Pattern, Scene, flotsam, heaps, towns};
+use super::{Generator, Pattern, Scene, flotsam, heaps, towns, vehicles};
 use crate::{
     model::{
         blast::BlastDef,
@@ -77,6 +77,14 @@ impl Benchmark {
             .doing(heaps::pour),
         Self::new("afloat", "rafts of planks in waves, with a crate on each plank", [40, 60], flotsam::afloat),
         Self::new("ashore", "the same on land", [40, 60], flotsam::ashore),
+        Self::new("convoy", "trucks that drive with a cart on a trolley, one for every 10", [30, 60], |size| {
+            vehicles::laden(size.div_ceil(10))
+        }),
+        Self::new("trucks", "as many plain trucks, of as many colliders", [30, 60], |size| {
+            vehicles::plain(size.div_ceil(10))
+        }),
+        Self::new("loading", "a load or an unload in every step, beside that many sleepers", [60, 60], stacks)
+            .doing(vehicles::shuttle),
     ];
 
     const fn new(

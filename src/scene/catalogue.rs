@@ -21,6 +21,7 @@ const SCENES: &[(&str, &str)] = &scenes![
     "rubble_field",
     "bouncing",
     "harbour",
+    "carriers",
     "bridge",
     "quarry",
     "pyramid",

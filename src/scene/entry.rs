@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::debris::{self, Errand, Rebound, Salvage, Toss};
+use super::vehicles::{self, Control, Dent, Loading, Unloading};
 use super::water::{self, Repair};
 use super::works::{Blow, Door, Extension, Proposal, Strain};
 use crate::model::{
@@ -19,6 +20,7 @@ use crate::model::{
     query::Query,
     shape::ColliderDef,
     structure::StructureDef,
+    vehicle::VehicleDef,
     water::{Breach, CompartmentDef, Splash, WaterDef},
     weather::{DustDef, Quake, Wind},
 };
@@ -119,6 +121,16 @@ pub struct Entry {
     pub breach: Option<Breach>,
     /// Closes the holes of a compartment.
     pub mend: Option<Repair>,
+    /// Adds a vehicle.
+    pub spawn_vehicle: Option<VehicleDef>,
+    /// Drives a vehicle.
+    pub control: Option<Control>,
+    /// Puts a vehicle on another.
+    pub load: Option<Loading>,
+    /// Sets a carried vehicle down.
+    pub unload: Option<Unloading>,
+    /// Damages a vehicle.
+    pub dent: Option<Dent>,
 }
 
 /// Names what an entry acts on.
@@ -261,7 +273,9 @@ impl Entry {
                 self.damage.map(|blow| check::between("energy", blow.energy.unwrap_or(0.0), 0.0..=f32::INFINITY)),
             ),
         ];
-        let actions = Vec::from_iter(actions.into_iter().chain(debris::checks(self)).chain(water::checks(self)));
+        let actions = Vec::from_iter(
+            actions.into_iter().chain(debris::checks(self)).chain(water::checks(self)).chain(vehicles::checks(self)),
+        );
         let names = Vec::from_iter(actions.iter().map(|(name, _)| *name));
         let mut given = actions.into_iter().filter_map(|(name, checked)| Some(checked?.within(name)));
         match (given.next(), given.next()) {

@@ -13,6 +13,7 @@ mod masonry;
 mod model_file;
 mod timeline;
 mod towns;
+mod vehicles;
 mod water;
 mod works;
 
@@ -28,6 +29,7 @@ pub use self::{
     entry::{Addition, Change, Drive, Earthwork, Entry, Part, Pose, Push, Steer, Target},
     generator::{Generator, Pattern},
     timeline::Timeline,
+    vehicles::{Control, Dent, Loading, Unloading},
     water::Repair,
     works::{Blow, Door, Extension, Proposal, Strain},
 };
@@ -47,6 +49,7 @@ use crate::{
         settings::Settings,
         shape::{self, Shape},
         structure::StructureDef,
+        vehicle::VehicleDef,
         water::{CompartmentDef, WaterDef},
         weather::Wind,
     },
@@ -84,6 +87,8 @@ pub struct Scene {
     pub structures: Vec<StructureDef>,
     /// Capsules that walk.
     pub characters: Vec<CharacterDef>,
+    /// Grids of parts, which can drive and carry each other.
+    pub vehicles: Vec<VehicleDef>,
     /// Joints between the bodies.
     pub joints: Vec<JointDef>,
     /// Pressure probes.
@@ -132,6 +137,7 @@ impl Default for Scene {
             bodies: Vec::new(),
             generators: Vec::new(),
             characters: Vec::new(),
+            vehicles: Vec::new(),
             joints: Vec::new(),
             gauges: Vec::new(),
             item_kinds: BTreeMap::new(),
@@ -245,6 +251,9 @@ impl Scene {
         for (index, &character) in self.characters.iter().enumerate() {
             world.spawn_character(character).within(format_args!("characters[{index}]"))?;
         }
+        for (index, vehicle) in self.vehicles.iter().enumerate() {
+            world.spawn_vehicle(vehicle).within(format_args!("vehicles[{index}]"))?;
+        }
         for (index, &joint) in self.joints.iter().enumerate() {
             world.add_joint(joint).within(format_args!("joints[{index}]"))?;
         }
@@ -289,6 +298,13 @@ impl Scene {
         loose.for_each(|item| add(&BodyDef::new(0, item.shape.clone()).at(item.position)));
         let generators = Vec::from_iter(self.item_generators.iter().map(ItemGenerator::of_bodies));
         generators.iter().flat_map(Generator::bodies).flatten().for_each(|body| add(&body));
+        for vehicle in &self.vehicles {
+            let size = vehicle.cell_size.unwrap_or(1.0);
+            for [x, z] in vehicle.checked_parts().into_iter().flatten().map(|part| part.cell) {
+                add(&BodyDef::new(0, Shape::sphere(size))
+                    .at(vehicle.position + vehicle.rotation * Vec3::new(x as f32, 0.0, z as f32) * size));
+            }
+        }
         self.characters.iter().flat_map(CharacterDef::body).for_each(|body| add(&body));
         self.generators.iter().flat_map(Generator::bodies).flatten().for_each(|body| add(&body));
         for structure in self.structures.iter().flat_map(|structure| structure.clone().expanded()) {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Scene,
     entry::{Entry, Target},
+    vehicles,
 };
 use crate::{
     model::{
@@ -73,7 +74,7 @@ pub(super) fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Op
         Entry { compartment: Some(def), .. } => world.add_compartment(def.clone())?,
         Entry { breach: Some(breach), .. } => world.breach(*breach)?,
         Entry { mend: Some(Repair { id, flooded }), .. } => world.mend_compartment(*id, *flooded)?,
-        _ => {}
+        _ => vehicles::apply(entry, world)?,
     }
     Ok(None)
 }

@@ -19,12 +19,16 @@ use crate::{
         mass::Distribution,
         material::{Material, MaterialRef},
         shape::{ColliderDef, Shape},
+        vehicle::Cell,
     },
     structure::Holds,
 };
 
 /// Debris is small if its bounding box reaches no farther than this from its middle, in m.
 pub const LARGEST_PIECE: f32 = 0.6;
+
+/// A vehicle's part is darker by this share when it is about to come off.
+const WRECK_SHADE: f32 = 0.7;
 
 /// A shape that is not a compound.
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,6 +53,20 @@ pub struct ColliderRecord {
     pub report_touch: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub element: Option<Membership>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fitting: Option<Box<Fitting>>,
+}
+
+/// What a collider has that is a part of a vehicle.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Fitting {
+    /// The vehicle's id and body slot. The collider's own body is that of the outermost carrier.
+    pub id: u64,
+    pub vehicle: u32,
+    pub cell: Cell,
+    /// A tyre meets nothing; its wheel's rays do.
+    pub is_tyre: bool,
+    pub condition: Condition,
 }
 
 /// What a collider has that is an element of a structure.
@@ -166,6 +184,7 @@ impl Registry {
                     sensor,
                     report_touch,
                     element: None,
+                    fitting: None,
                 });
                 Ok(())
             }
@@ -225,9 +244,12 @@ impl Registry {
 
     pub fn gpu_collider(&self, slot: u32) -> Collider {
         let record = &self.colliders[slot];
-        let (material, layers) = (&record.material, record.layers);
+        let is_tyre = record.fitting.as_ref().is_some_and(|own| own.is_tyre);
+        let (material, layers) =
+            (&record.material, if is_tyre { Layers { member_of: 0, collides_with: 0 } } else { record.layers });
         let (centre, half, geometry) = record.form.outline(&self.geometry);
-        let [red, green, blue] = material.color;
+        let worn = record.fitting.as_ref().map_or(0.0, |own| own.condition.wear / self.toughness(record).max(1e-9));
+        let [red, green, blue] = material.color.map(|channel| (f32::from(channel) * (1.0 - WRECK_SHADE * worn)) as u8);
         // A pile tells of what presses on it as an element does, and never gives way.
         let of_pile = matches!(self.bodies[record.body].duty, Duty::Pile(_)).then_some([[wgsl::UNYIELDING; 2]; 3]);
         let holds = record.element.as_ref().and_then(|element| element.holds).or(of_pile);
@@ -281,7 +303,7 @@ impl Registry {
                 wgsl::TRAIT_CUBE | wgsl::TRAIT_NO_SEAT | flag(is_divisible, wgsl::TRAIT_DIVISIBLE)
             }
             Duty::Pile(_) => wgsl::TRAIT_PILE,
-            Duty::Plain => flag(rolls_away || self.is_small_debris(slot), wgsl::TRAIT_NO_SEAT),
+            Duty::Plain | Duty::Vehicle => flag(rolls_away || self.is_small_debris(slot), wgsl::TRAIT_NO_SEAT),
         };
         own | flag(self.condition(record).is_debris, wgsl::TRAIT_DEBRIS)
             | flag(record.material.absorbs_bounces, wgsl::TRAIT_ABSORBS)
@@ -303,6 +325,11 @@ impl Registry {
 }
 
 impl ColliderRecord {
+    /// Whether it takes damage by itself, and not as a share of its body.
+    pub fn stands_alone(&self) -> bool {
+        self.element.is_some() || self.fitting.is_some()
+    }
+
     pub fn geometry_key(&self) -> Option<u64> {
         match self.form {
             Form::Cooked(key) => Some(key),

@@ -15,9 +15,11 @@ const BULK_POWER: f32 = 0.1;
 const BULKS: [f32; 2] = [0.6, 1.4];
 
 impl Registry {
-    /// That of the element that a collider is, or else of its body.
+    /// That of the element or part that a collider is, or else of its body.
     pub fn condition<'a>(&'a self, record: &'a ColliderRecord) -> &'a Condition {
-        record.element.as_ref().map_or(&self.bodies[record.body].condition, |element| &element.condition)
+        let own =
+            record.element.as_ref().map(|own| &own.condition).or(record.fitting.as_ref().map(|own| &own.condition));
+        own.unwrap_or(&self.bodies[record.body].condition)
     }
 
     /// None for what is too small to come apart.
@@ -25,7 +27,7 @@ impl Registry {
         let condition = self.condition(record);
         let is_joined = match &record.element {
             Some(element) => element.is_held(),
-            None => self.bodies[record.body].colliders.len() > 1,
+            None => record.fitting.is_some() || self.bodies[record.body].colliders.len() > 1,
         };
         let is_large = |&fracture: &Fracture| shatter::can_shatter(record.form.outline(&self.geometry).1, fracture);
         let fracture = condition.fracture(&record.material).filter(|_| !record.sensor && !record.is_surface);

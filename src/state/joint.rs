@@ -1,4 +1,4 @@
-//! The host's record of a joint or a character's leg, and what the GPU is told of it.
+//! The host's record of a joint, a character's leg or a wheel, and what the GPU is told of it.
 
 use bytemuck::Zeroable;
 use glam::Vec3;
@@ -10,6 +10,7 @@ use crate::{
         character::Build,
         joint::{JointDef, JointKind},
     },
+    vehicle::wheel::Axle,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,6 +31,7 @@ pub enum Role {
         lister: u32,
     },
     Leg(Leg),
+    Wheel(Axle),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,7 +49,7 @@ impl JointRecord {
     pub fn def(&self) -> Option<&JointDef> {
         match &self.role {
             Role::Joint { def, .. } => Some(def),
-            Role::Leg(_) => None,
+            Role::Leg(_) | Role::Wheel(_) => None,
         }
     }
 
@@ -64,7 +66,8 @@ impl JointRecord {
     }
 
     pub fn kind(&self) -> u32 {
-        self.def().map_or(wgsl::JOINT_LEG, |def| match def.kind {
+        let unnamed = if matches!(self.role, Role::Wheel(_)) { wgsl::JOINT_WHEEL } else { wgsl::JOINT_LEG };
+        self.def().map_or(unnamed, |def| match def.kind {
             JointKind::Weld => wgsl::JOINT_WELD,
             JointKind::Ball => wgsl::JOINT_BALL,
             JointKind::Hinge => wgsl::JOINT_HINGE,
@@ -88,6 +91,7 @@ impl JointRecord {
                     ..JointTuning::zeroed()
                 }
             }
+            Role::Wheel(axle) => axle.tuning(),
             Role::Leg(leg) => JointTuning {
                 jump: if leg.jump.1 == next_step { leg.jump.0 } else { 0.0 },
                 walk: leg.walk.into(),

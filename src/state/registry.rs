@@ -74,6 +74,7 @@ pub struct Features {
     /// Sensors, touch reports or contacts that yield.
     pub contact_notices: bool,
     pub characters: bool,
+    pub wheels: bool,
     /// Anything that blows can damage.
     pub damage: bool,
     pub structures: bool,
@@ -97,6 +98,7 @@ impl Features {
             surfaces: self.surfaces || other.surfaces,
             contact_notices: self.contact_notices || other.contact_notices,
             characters: self.characters || other.characters,
+            wheels: self.wheels || other.wheels,
             damage: self.damage || other.damage,
             structures: self.structures || other.structures,
             blasts: self.blasts || other.blasts,
@@ -157,9 +159,16 @@ pub enum Duty {
     },
     /// With the slot of its tile.
     Pile(u32),
+    /// It has no colliders while it is cargo.
+    Vehicle,
 }
 
 impl Duty {
+    /// Whether users know of it as a body.
+    pub fn is_listed(&self) -> bool {
+        matches!(self, Self::Plain | Self::Vehicle)
+    }
+
     pub fn is_plain(&self) -> bool {
         *self == Self::Plain
     }
@@ -244,7 +253,8 @@ impl Registry {
 
     pub fn id_of_collider(&self, slot: u32) -> u64 {
         let record = &self.colliders[slot];
-        record.element.as_ref().map_or_else(|| self.bodies[record.body].id, |element| element.id)
+        let own = record.element.as_ref().map(|element| element.id).or(record.fitting.as_ref().map(|own| own.id));
+        own.unwrap_or_else(|| self.bodies[record.body].id)
     }
 
     pub fn release_until(&mut self, step: u64) {

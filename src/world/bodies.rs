@@ -13,7 +13,11 @@ use crate::{
         event::EventKind,
         handle::BodyHandle,
     },
-    state::{collider::Inherited, commands::Start, registry::BodyRecord},
+    state::{
+        collider::Inherited,
+        commands::Start,
+        registry::{BodyRecord, Duty},
+    },
 };
 
 impl World {
@@ -78,19 +82,21 @@ impl World {
     }
 
     /// Removes a body, with its joints and elements. What rested on it wakes. Its id is free again at once.
-    /// A cube sets its items down.
+    /// A cube sets its items down, and a carrier drops its cargo.
     pub fn remove(&mut self, body: BodyHandle) -> Result<()> {
         self.take_away(self.check_is_no_pile(self.ledger.registry.body_slot(body)?)?);
         Ok(())
     }
 
     pub(super) fn take_away(&mut self, slot: u32) {
+        self.part_from_stack(slot);
         self.commands.remove(slot);
         self.forget(slot, |id| EventKind::Removed { id });
     }
 
     /// Drops the host's record of a body. The GPU reports the body, and `event` its elements.
     pub(super) fn forget(&mut self, slot: u32, event: fn(u64) -> EventKind) {
+        self.forget_vehicle(slot);
         self.forget_debris(slot);
         self.forget_compartments(slot);
         self.forget_elements(slot, event);
@@ -128,7 +134,8 @@ impl World {
 
     /// The body's mass, in kg. That of a dynamic one includes the items that rest on it.
     pub fn mass(&self, body: BodyHandle) -> Result<f32> {
-        Ok(self.ledger.registry.bodies[self.ledger.registry.body_slot(body)?].mass)
+        let (slot, fleet) = (self.ledger.registry.body_slot(body)?, &self.ledger.fleet);
+        Ok(fleet.carrier_of(slot).map_or(self.ledger.registry.bodies[slot].mass, |_| fleet.laden_mass(slot)))
     }
 
     /// What moves the body.
@@ -156,6 +163,7 @@ impl World {
     pub fn set_pose(&mut self, body: BodyHandle, position: Vec3, rotation: Quat) -> Result<()> {
         let (slot, pose) = (self.ledger.registry.body_slot(body)?, check::pose(position, rotation)?);
         self.check_is_no_pile(slot)?;
+        self.check_is_no_cargo(slot)?;
         self.upset_payloads(slot);
         if self.commands.joints.iter().any(|command| command.bodies.contains(&slot)) {
             self.flush();
@@ -229,7 +237,9 @@ impl World {
 
     pub(super) fn check_is_plain(&self, slot: u32) -> Result<()> {
         let BodyRecord { id, chunk, duty, .. } = self.ledger.registry.bodies[slot];
-        if !duty.is_plain() {
+        if duty == Duty::Vehicle {
+            return Err(Error::invalid("body", format_args!("{id} is a vehicle; use the calls for those")));
+        } else if !duty.is_plain() {
             return Err(Error::invalid("body", format_args!("{id} is a cube or a pile, which the engine shapes")));
         }
         chunk.map_or(Ok(()), |_| {
@@ -255,6 +265,7 @@ impl World {
 
     pub(super) fn slot_if(&self, body: BodyHandle, allowed: &[Motion]) -> Result<u32> {
         let slot = self.ledger.registry.body_slot(body)?;
+        self.check_is_no_cargo(slot)?;
         let BodyRecord { id, motion, .. } = self.ledger.registry.bodies[slot];
         if allowed.contains(&motion) {
             return Ok(slot);

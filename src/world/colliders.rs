@@ -79,6 +79,9 @@ impl World {
             return Ok(());
         }
         let body = registry.colliders[slot].body;
+        if registry.colliders[slot].fitting.is_some() {
+            self.check_is_plain(body)?;
+        }
         let record = &registry.bodies[body];
         let is_character = record.joints.first().is_some_and(|&joint| registry.joints[joint].def().is_none());
         if record.colliders[0] == slot && (record.colliders.len() == 1 || is_character) {
@@ -101,8 +104,9 @@ impl World {
 
     /// Puts all of a body's colliders on other layers.
     pub fn set_layers(&mut self, body: BodyHandle, layers: Layers) -> Result<()> {
+        let slot = self.ledger.registry.body_slot(body)?;
+        self.check_is_no_cargo(slot)?;
         let registry = &mut self.ledger.registry;
-        let slot = registry.body_slot(body)?;
         registry.bodies[slot].colliders.iter().for_each(|&collider| registry.colliders[collider].layers = layers);
         if let Some(chunk) = registry.bodies[slot].chunk
             && let structure = &mut self.ledger.graph.structures[chunk.structure]

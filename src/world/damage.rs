@@ -72,31 +72,40 @@ impl World {
     pub(super) fn object_of(&self, collider: u32) -> u32 {
         let registry = &self.ledger.registry;
         let record = &registry.colliders[collider];
-        if record.element.is_some() { collider } else { registry.bodies[record.body].colliders[0] }
+        if record.stands_alone() { collider } else { registry.bodies[record.body].colliders[0] }
     }
 
     /// The damage that breaks an object when it is new, in J.
     pub(super) fn toughness(&self, object: u32) -> f32 {
         let registry = &self.ledger.registry;
         let record = &registry.colliders[object];
-        let colliders = if record.element.is_some() { &[object][..] } else { &registry.bodies[record.body].colliders };
+        let colliders = if record.stands_alone() { &[object][..] } else { &registry.bodies[record.body].colliders };
         colliders.iter().map(|&collider| registry.toughness(&registry.colliders[collider])).sum()
     }
 
     /// Says whether the blow breaks the object.
-    fn wear(&mut self, object: u32, energy: f32) -> bool {
+    pub(super) fn wear(&mut self, object: u32, energy: f32) -> bool {
         let whole = self.toughness(object);
         if whole == 0.0 || energy < RESISTED_SHARE * whole {
             return false;
         }
         let registry = &mut self.ledger.registry;
         let (id, record) = (registry.id_of_collider(object), &mut registry.colliders[object]);
-        let condition =
-            record.element.as_mut().map_or(&mut registry.bodies[record.body].condition, |own| &mut own.condition);
+        let cell = record.fitting.as_ref().map(|own| own.cell);
+        let own = record
+            .element
+            .as_mut()
+            .map(|own| &mut own.condition)
+            .or(record.fitting.as_mut().map(|own| &mut own.condition));
+        let condition = own.unwrap_or(&mut registry.bodies[record.body].condition);
         condition.wear = (condition.wear + energy).min(whole);
         let health = 1.0 - condition.wear / whole;
         if health > 0.0 {
-            self.ledger.announce(EventKind::Damaged { id, health });
+            self.ledger.announce(cell.map_or(EventKind::Damaged { id, health }, |cell| EventKind::Dented {
+                id,
+                cell,
+                health,
+            }));
         }
         health == 0.0
     }
@@ -109,12 +118,16 @@ impl World {
         {
             *blows.entry(self.object_of(collider.slot)).or_default() += energy;
         }
+        self.spread_crashes(&mut blows);
         self.strike(blows);
     }
 
     /// Takes the energy that each object is hit with.
     pub(super) fn strike(&mut self, blows: BTreeMap<u32, f32>) {
-        for (object, energy) in blows {
+        let is_part = |&(object, _): &(u32, f32)| self.ledger.registry.colliders[object].fitting.is_some();
+        let (of_parts, others): (_, BTreeMap<_, _>) = blows.into_iter().partition(is_part);
+        self.strike_parts(of_parts);
+        for (object, energy) in others {
             if self.wear(object, energy) {
                 self.crumble(object, energy);
             }

@@ -23,6 +23,7 @@ impl World {
         registry.check_id_is_free(def.id)?;
         let body = registry.body_with_id("body", def.body)?.slot();
         let to = def.to.map_or(Ok(0), |id| registry.body_with_id("to", id).map(|handle| handle.slot()))?;
+        [body, to].into_iter().try_for_each(|slot| self.check_is_no_cargo(slot))?;
         if body == to {
             return Err(Error::invalid("to", format_args!("is part of the same body as {}", def.body)));
         }

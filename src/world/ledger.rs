@@ -26,6 +26,7 @@ use crate::{
     piles::Piles,
     state::{air::Air, joint::Role, registry::Registry, water::Waters, weather::Weather},
     structure::Graph,
+    vehicle::Fleet,
 };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -50,6 +51,8 @@ pub struct Ledger {
     pub weather: Weather,
     #[serde(default)]
     pub waters: Waters,
+    #[serde(default)]
+    pub fleet: Fleet,
     /// How far the world's origin has been moved in all.
     #[serde(default)]
     pub origin: IVec3,
@@ -219,7 +222,7 @@ impl Ledger {
         let registry = &self.registry;
         let id = || registry.bodies[first].id;
         match kind {
-            wgsl::NOTICE_REMOVED => registry.bodies[first].duty.is_plain().then(|| EventKind::Removed { id: id() }),
+            wgsl::NOTICE_REMOVED => registry.bodies[first].duty.is_listed().then(|| EventKind::Removed { id: id() }),
             wgsl::NOTICE_UNSETTLED => {
                 aftermath.news.unsettled.push(registry.colliders.key_of(first));
                 None
@@ -228,7 +231,7 @@ impl Ledger {
             wgsl::NOTICE_SLEPT => Some(EventKind::Sleep { id: id() }),
             wgsl::NOTICE_LEFT_WORLD => {
                 aftermath.left_world.push(registry.bodies.key_of(first));
-                registry.bodies[first].duty.is_plain().then(|| EventKind::LeftWorld { id: id() })
+                registry.bodies[first].duty.is_listed().then(|| EventKind::LeftWorld { id: id() })
             }
             wgsl::NOTICE_YIELDED => Some(self.yielded_event([first, second], value)),
             wgsl::NOTICE_DAMAGED => {

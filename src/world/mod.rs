@@ -28,6 +28,7 @@ mod stepping;
 mod structures;
 mod surveys;
 mod terrain;
+mod vehicles;
 mod water;
 
 use std::{collections::VecDeque, fmt, sync::Arc};

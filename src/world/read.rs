@@ -31,13 +31,21 @@ impl World {
 
     /// The same in order of slot, with cubes and piles, and with each body that is made of elements listed as itself.
     pub fn whole_bodies_blocking(&mut self) -> Result<Vec<BodyState>> {
-        self.states_blocking(1..self.ledger.registry.bodies.extent())
+        let mut states = self.states_blocking(1..self.ledger.registry.bodies.extent())?;
+        for cargo in Vec::from_iter(states.iter().flat_map(|&state| self.cargo_states(state))) {
+            if let Ok(place) = states.binary_search_by_key(&cargo.handle.slot(), |state| state.handle.slot()) {
+                states[place] = cargo;
+            }
+        }
+        Ok(states)
     }
 
     /// The state of one body after all commands and steps so far.
     pub fn body_blocking(&mut self, body: BodyHandle) -> Result<BodyState> {
         let slot = self.ledger.registry.body_slot(body)?;
-        self.states_blocking(slot..slot + 1)?.pop().ok_or(Error::StaleHandle("body"))
+        let root = self.ledger.fleet.chain(slot).last().unwrap_or(slot);
+        let state = self.states_blocking(root..root + 1)?.pop().ok_or(Error::StaleHandle("body"))?;
+        Ok(self.cargo_states(state).into_iter().find(|cargo| cargo.handle == body).unwrap_or(state))
     }
 
     /// A hash of the step count and of the state of every body, element, joint, bond, item, cube and pile. Equal runs have equal hashes.
@@ -62,6 +70,7 @@ impl World {
             .iter()
             .for_each(|(key, _)| hasher.update(bytemuck::bytes_of(&self.ledger.graph.ids_of(key.slot))));
         self.compartments().for_each(|own| hasher.update(bytemuck::bytes_of(&[own.flooded, own.breach_area])));
+        self.vehicles().flat_map(|own| own.parts).for_each(|part| hasher.update(&part.health.to_le_bytes()));
         self.hash_items_blocking(&mut hasher)?;
         for (_, tile) in self.ledger.piles.tiles.iter() {
             tile.cells.iter().for_each(|cell| hasher.update(&cell.volume.to_le_bytes()));
@@ -128,10 +137,11 @@ impl World {
             mass: record.mass,
             asleep: motion.flags & (wgsl::BODY_SLEPT | wgsl::BODY_AWAKE) == wgsl::BODY_SLEPT,
             submerged: (motion.flags >> wgsl::SHARE_SHIFT) as f32 / wgsl::WHOLE_SHARE,
+            carried_by: None,
         }
     }
 
-    /// The states of a body's elements, or else its own; none for a cube or a pile.
+    /// The states of a body's elements, or else its own and its cargo's; none for a cube, a pile or cargo.
     pub(super) fn with_elements(&self, body: BodyState) -> impl Iterator<Item = BodyState> {
         let record = &self.ledger.registry.bodies[body.handle.slot()];
         let of_element = move |&collider: &u32| {
@@ -147,11 +157,10 @@ impl World {
                 ..body
             })
         };
-        record
-            .colliders
-            .iter()
-            .map_while(of_element)
-            .chain((record.chunk.is_none() && record.duty.is_plain()).then_some(body))
+        let is_listed = record.chunk.is_none()
+            && record.duty.is_listed()
+            && self.ledger.fleet.carrier_of(body.handle.slot()).is_none();
+        record.colliders.iter().map_while(of_element).chain(is_listed.then_some(body)).chain(self.cargo_states(body))
     }
 
     /// Reads ranges of elements. Nothing may be in flight.

@@ -167,7 +167,7 @@ impl Snapshot {
             joints: (0..).zip(self.column(Column::Joints)?).filter_map(joint).collect(),
             removing: removing
                 .map(|(slot, _)| slot)
-                .filter(|&slot| self.ledger.registry.bodies[slot].duty.is_plain())
+                .filter(|&slot| self.ledger.registry.bodies[slot].duty.is_listed())
                 .collect(),
             floods: self
                 .column::<wgsl::Compartment>(Column::Compartments)?

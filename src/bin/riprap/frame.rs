@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use riprap::{
     BodyState, BondState, CompartmentInfo, CubeInfo, ItemState, JointState, Light, Piled, Result, Storey, Tile,
-    TileKind, World, glam::Vec3,
+    TileKind, VehicleInfo, World, glam::Vec3,
 };
 use serde::Serialize;
 
@@ -19,6 +19,7 @@ pub struct Frame {
     cubes: Vec<Cube>,
     piled: Vec<Piled>,
     compartments: Vec<CompartmentInfo>,
+    vehicles: Vec<VehicleInfo>,
 }
 
 #[derive(Serialize)]
@@ -99,6 +100,7 @@ impl Frame {
             items: if is_written { world.items_blocking()? } else { Vec::new() },
             cubes: cubes(world)?,
             piled: world.piled(),
+            vehicles: world.vehicles().filter(|_| is_written).collect(),
             compartments: world.compartments().collect(),
         })
     }

@@ -82,7 +82,7 @@ impl World {
         for &(body, is_wet, position, speed) in &news.wetted {
             let (registry, waters) = (&self.ledger.registry, &mut self.ledger.waters);
             waters.wet.remove(&body).into_iter().for_each(|due| _ = waters.soaking.remove(&(due, body)));
-            if !(is_wet && registry.bodies.contains(body)) {
+            if !(is_wet && registry.bodies.contains(body)) || registry.bodies[body.slot].colliders.is_empty() {
                 continue;
             }
             if speed > SPRAYING_SPEED {

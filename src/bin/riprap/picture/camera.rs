@@ -8,6 +8,8 @@ use riprap::{
 /// Vertical, in radians.
 const FIELD_OF_VIEW: f32 = 0.75;
 const STEEPEST: f32 = 1.55;
+/// In 1/s.
+const CHASE_RATE: f32 = 2.0;
 const RADIANS_PER_POINT: f32 = 0.006;
 
 #[derive(Clone, Copy)]
@@ -36,6 +38,12 @@ impl Orbit {
 
     fn axes(&self) -> Mat3 {
         Mat3::from_rotation_y(self.yaw) * Mat3::from_rotation_x(-self.pitch)
+    }
+
+    /// Looks at a point, and swings round behind a heading over the `elapsed` time, in s.
+    pub fn chase(&mut self, target: Vec3, heading: Vec3, elapsed: f32) {
+        let behind = Vec2::from_angle(self.yaw).angle_to(-Vec2::new(heading.z, heading.x).normalize_or(Vec2::X));
+        (self.target, self.yaw) = (target, self.yaw + behind * (1.0 - (-CHASE_RATE * elapsed).exp()));
     }
 
     pub fn eye(&self) -> Vec3 {

@@ -1,5 +1,6 @@
 //! `riprap view`: the viewer's window.
 
+mod driving;
 mod nature;
 mod panel;
 mod plots;

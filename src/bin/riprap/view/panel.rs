@@ -5,7 +5,7 @@ use eframe::egui;
 use riprap::{Bounce, Stats};
 
 use super::{
-    nature, plots,
+    driving, nature, plots,
     tools::Tool,
     viewer::{Action, Viewer},
 };
@@ -77,6 +77,7 @@ fn tools(ui: &mut egui::Ui, viewer: &mut Viewer) {
             }
         });
     }
+    viewer.driven.into_iter().for_each(|id| driving::tree(ui, &viewer.stage.world, id));
     if viewer.tool == Tool::Blast {
         let gear = &mut viewer.gear;
         ui.checkbox(&mut gear.is_by_radius, "By destruction radius");

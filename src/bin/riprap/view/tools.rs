@@ -24,6 +24,7 @@ pub enum Tool {
     Gauge,
     Kick,
     Dig,
+    Drive,
 }
 
 /// The radius that a kick and a spade reach, in m, and the speed that a kick gives what it is aimed at, in m/s.
@@ -62,7 +63,7 @@ impl Gear {
 
 impl Tool {
     /// Each with its label, and what it does.
-    pub const ALL: [(Self, &str, &str); 9] = [
+    pub const ALL: [(Self, &str, &str); 10] = [
         (Self::Throw, "Throw", "Click to throw a ball, or something that bounces"),
         (Self::Add, "Add", "Click an element's face to add another like it"),
         (Self::Remove, "Remove", "Click an element to remove it"),
@@ -72,6 +73,7 @@ impl Tool {
         (Self::Gauge, "Gauge", "Click to place a pressure gauge"),
         (Self::Kick, "Kick", "Click an item to kick it and those beside it"),
         (Self::Dig, "Dig", "Click a pile to dig into it"),
+        (Self::Drive, "Drive", "Click a vehicle. WASD or arrows: drive. B: brake. L: load the nearest. U: unload."),
     ];
 
     /// `direction` is from the eye, and `id` is free for something new. Returns what to tell the user.

@@ -6,6 +6,7 @@ use eframe::{egui, egui_wgpu::RenderState};
 use riprap::{Gpu, Quake, Result, Settings, Timing, WaterDef, Wind, World, glam::Vec3, scene::Scene};
 
 use super::{
+    driving::{self, Keys},
     panel,
     tools::{Gear, Tool},
     viewport::Viewport,
@@ -42,6 +43,8 @@ pub struct Viewer {
     pub paused: bool,
     pub tool: Tool,
     pub gear: Gear,
+    /// The vehicle that the keys drive.
+    pub driven: Option<u64>,
     /// A share of real time.
     pub speed: f32,
     /// The adapter's, once a blast has needed it.
@@ -91,6 +94,7 @@ impl Viewer {
             paused,
             tool: Tool::Throw,
             gear: Gear::default(),
+            driven: None,
             speed: 1.0,
             wave_budget: None,
             notice: String::new(),
@@ -119,6 +123,9 @@ impl Viewer {
             Action::Flood(water) => self.stage.world.set_water(water)?,
             Action::Drain(id) => self.stage.world.remove_water(id)?,
             Action::Shake => self.stage.world.shake(Quake::default())?,
+            Action::Click(ray) if self.tool == Tool::Drive => {
+                self.driven = driving::pick(&mut self.stage.world, &self.shot.orbit, ray)?;
+            }
             Action::Click(ray) => {
                 self.next_id -= 1;
                 self.notice =
@@ -135,7 +142,7 @@ impl Viewer {
         self.stage = timed_stage(&self.sources[index], &self.gpu)?;
         self.viewport.painter.forget_world();
         self.current = index;
-        (self.error, self.notice) = Default::default();
+        (self.error, self.notice, self.driven) = Default::default();
         self.last_frame = Instant::now();
         Ok(())
     }
@@ -152,6 +159,15 @@ impl Viewer {
         let wanted = (scene.settings.wave_budget as f32 * self.speed).max(LEAST_WAVE_BUDGET) as u32;
         let settings = Settings { wave_budget: affordable.min(wanted), ..*self.stage.world.settings() };
         if settings == *self.stage.world.settings() { Ok(()) } else { self.stage.world.set_settings(settings) }
+    }
+
+    fn drive(&mut self, keys: &Keys) -> Result<()> {
+        let Some(id) = self.driven.filter(|_| self.tool == Tool::Drive) else { return Ok(()) };
+        match driving::drive(&mut self.stage.world, id, keys, &mut self.shot.orbit, self.frame_time) {
+            Err(error) if error.is_bad_input() => self.notice = error.to_string(),
+            outcome => outcome?,
+        }
+        Ok(())
     }
 
     fn advance(&mut self) -> Result<()> {
@@ -179,6 +195,8 @@ impl eframe::App for Viewer {
         let pressed =
             egui::Panel::left("controls").exact_size(250.0).resizable(false).show(ui, |ui| panel::show(ui, self)).inner;
         let mut outcome = typed.or(pressed).map_or(Ok(()), |action| self.act(action)).and_then(|()| self.advance());
+        let keys = if ui.ctx().egui_wants_keyboard_input() { Keys::default() } else { ui.input(Keys::of) };
+        outcome = outcome.and_then(|()| self.drive(&keys));
         let central =
             egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.stage.world, &mut self.shot));
         let was_clicked = matches!(central.inner, Ok(Some(_)));
