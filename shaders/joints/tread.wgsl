@@ -11,6 +11,8 @@ import package::state::work;
 
 // The outer rays stand this share of the radius ahead and behind.
 const TREAD_SHARE = 0.7;
+// They start this share of it over the hub: just inside the wheel's own part, so that what lies on that hides nothing.
+const HEADROOM = 0.28;
 // A tyre finds no hold on what is steeper than this cosine.
 const LEAST_UPNESS = 0.3;
 // A sleeper's wheels are looked at once in this many steps, and it wakes if the ground has moved by this much, in m.
@@ -44,10 +46,9 @@ fn find(slot: u32, is_awake: bool) {
     var point = hub;
     for (var i = 0; i < 3; i++) {
         let side = f32(i == 1) - f32(i == 2);
-        // From the top of the tyre, so that what has got under the hub is still seen.
-        let origin = hub + ahead * side + up * own.radius;
-        let hit = ray::nearest(origin, -up, reach + own.radius, wanted);
-        let stretch = hit.distance - own.radius * (1.0 + sqrt(1.0 - TREAD_SHARE * TREAD_SHARE * abs(side)));
+        let origin = hub + ahead * side + up * (HEADROOM * own.radius);
+        let hit = ray::nearest(origin, -up, reach + HEADROOM * own.radius, wanted);
+        let stretch = hit.distance - own.radius * (HEADROOM + sqrt(1.0 - TREAD_SHARE * TREAD_SHARE * abs(side)));
         if hit.collider != 0u && hit.distance > 0.0 && dot(hit.normal, up) > LEAST_UPNESS && stretch < best.distance {
             best = ray::Hit(hit.collider, stretch, hit.normal);
             point = origin - up * hit.distance;

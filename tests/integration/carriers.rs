@@ -207,7 +207,7 @@ fn random_loads_damage_and_saves_keep_a_forest_and_every_kilogram_and_repeat() {
 #[test]
 fn part_that_cargo_sheds_does_not_fall_through_the_carrier() {
     let mut world =
-        yard(&[carrying(VehicleDef::from_plan(1, &["OO", "OO"]).at([0.0, 0.75, 0.0]), flat(2, &["FF"], 0.0))]);
+        yard(&[carrying(VehicleDef::from_plan(1, &["OFFO", "OFFO"]).at([0.0, 0.75, 0.0]), flat(2, &["F", "F"], 0.0))]);
     world.damage_part(2, [0, 0], f32::INFINITY).unwrap();
     let bodies = world.run(40).bodies_blocking().unwrap();
     assert!(bodies.len() == 4 && bodies[3].position.y > 0.85, "{bodies:?}");

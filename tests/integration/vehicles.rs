@@ -121,3 +121,21 @@ fn bad_vehicles_are_named_and_leave_nothing_behind() {
     assert_names(world.damage_part(1, [9, 9], 1.0), "no part at");
     assert_names(world.remove_collider(world.colliders(body).unwrap()[0]), "is a vehicle");
 }
+
+#[test]
+fn what_lies_on_a_wheel_does_not_hide_the_ground_from_it() {
+    let sheet = slab(2, [2.0, 0.05, 1.0]).made_of(dense(10.0)).at([1.5, 0.945, 0.5]);
+    assert_near(with_vehicle(on_ground([sheet]), &car(1)).run(60).state(1).position.y, 0.77, 0.01);
+}
+
+#[test]
+fn blast_of_a_radius_smashes_near_vehicles_and_spares_far_ones() {
+    let mut world = on_ground([]);
+    for (id, position) in [(1, [4.0, 0.77, 0.0]), (2, [0.0, 0.77, -26.0]), (3, [-44.0, 0.77, 0.0])] {
+        world.spawn_vehicle(&car(id).at(position)).unwrap();
+    }
+    world.detonate(BlastDef::of_radius([0.0, 2.0, 0.0], 80.0)).unwrap();
+    world.run(30);
+    let [near, middle, far] = [1, 2, 3].map(|id| world.vehicle(id).map_or(0, |own| own.parts.len()));
+    assert!(near == 0 && middle < 4 && far == 8, "{near}, {middle}, {far}");
+}

@@ -35,6 +35,9 @@ use crate::{
 /// The share of a wheel's mass that is its tyre's.
 const TYRE_SHARE: f32 = 0.25;
 
+/// A part is hollow, so under the radius rule it is no harder than this times the root of its health for a cell of 1 m.
+const HARDNESS_PER_ROOT: f32 = 0.7;
+
 /// A vehicle that is known to be sound, with the records of its colliders, and its cargo.
 struct Draft<'a> {
     def: &'a VehicleDef,
@@ -103,6 +106,8 @@ impl World {
                 (material.density, material.soaking, material.color) =
                     (mass / volume, None, color.unwrap_or(material.color));
                 material.fracture = health.map(|health| Fracture { toughness: health / volume, ..Fracture::default() });
+                let of_sheet = health.map(|health| HARDNESS_PER_ROOT * (health / vehicle.cell_size.powi(3)).sqrt());
+                material.hardness = of_sheet.map(|own| own.min(material.hardness.unwrap_or(own)));
                 let fitting = Fitting {
                     id: def.id,
                     vehicle: 0,
