@@ -139,9 +139,10 @@ pub(super) fn plain(count: u32) -> Scene {
 /// A truck and a cart, far from the origin. In each step the cart is loaded or set down.
 pub(super) fn shuttle(world: &mut World) -> Result<()> {
     let [truck, cart] = [1 << 60, 1 << 61];
-    if world.step_count() == 0 {
+    if world.find(truck).is_none() {
         world.spawn_vehicle(&VehicleDef::from_plan(truck, &["OBBW", "OBBW"]).at([0.0, 0.77, 900.0]))?;
         world.spawn_vehicle(&VehicleDef::from_plan(cart, &["F"]).at([0.0, 0.125, 902.3]))?;
     }
-    if world.step_count().is_multiple_of(2) { world.load_blocking(truck, cart) } else { world.unload_blocking(cart) }
+    let is_carried = world.vehicle(cart).is_some_and(|own| own.carried_by.is_some());
+    if is_carried { world.unload_blocking(cart) } else { world.load_blocking(truck, cart) }
 }
