@@ -51,14 +51,21 @@ fn find(slot: u32) {
         }
     }
 
-    let ground = select(0u, placements[best.collider].body, best.collider != 0u);
+    let ground = stand_on(slot, best, best_point);
+    joint.position = select(math::HUGE, dot(pose.position - best_point, best.normal), ground != 0u);
+}
+
+// Fixes the first end of a leg or a wheel to what a ray has hit at `point`. Returns that body, or 0.
+fn stand_on(slot: u32, hit: ray::Hit, point: vec3f) -> u32 {
+    let joint = &joints[slot];
+    let ground = select(0u, placements[hit.collider].body, hit.collider != 0u);
     if ground != joint.edge.body_a {
         joint.edge.body_a = ground;
         joint.edge.colouring = 0u;
     }
-    let local = math::relative(prepare::pose_of(ground), math::Transform(best_point, math::frame_about(best.normal)));
-    joint.a.collider = best.collider;
+    let local = math::relative(prepare::pose_of(ground), math::Transform(point, math::frame_about(hit.normal)));
+    joint.a.collider = hit.collider;
     joint.a.anchor = local.position;
     joint.a.frame = local.rotation;
-    joint.position = select(math::HUGE, dot(pose.position - best_point, best.normal), ground != 0u);
+    return ground;
 }

@@ -2,7 +2,7 @@
 // it writes only that wheel and that tyre's place, which no ray meets, and a second try would write the same.
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
-import package::joints::{prepare, wheel};
+import package::joints::{footing, prepare, wheel};
 import package::query::{ray, search};
 import package::state::colliders::{colliders, placements};
 import package::state::joints::{JOINT_WHEEL, joints};
@@ -60,15 +60,7 @@ fn find(slot: u32, is_awake: bool) {
         return;
     }
 
-    let ground = select(0u, placements[best.collider].body, best.collider != 0u);
-    if ground != joint.edge.body_a {
-        joint.edge.body_a = ground;
-        joint.edge.colouring = 0u;
-    }
-    let local = math::relative(prepare::pose_of(ground), math::Transform(point, math::frame_about(best.normal)));
-    joint.a.collider = best.collider;
-    joint.a.anchor = local.position;
-    joint.a.frame = local.rotation;
+    let ground = footing::stand_on(slot, best, point);
     joint.position = best.distance;
     joint.angular.x = sqrt(own.grip * colliders[best.collider].friction);
     joint.axial = select(joint.axial, vec4f(), ground == 0u);

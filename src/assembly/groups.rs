@@ -9,12 +9,18 @@ pub fn connected<T: Copy + Ord, N: IntoIterator<Item = T>>(
 ) -> Vec<BTreeSet<T>> {
     let (mut left, mut groups) = (BTreeSet::from_iter(members), Vec::new());
     while let Some(first) = left.pop_first() {
-        let (mut group, mut frontier) = (BTreeSet::new(), vec![first]);
-        while let Some(next) = frontier.pop() {
-            group.insert(next);
-            frontier.extend(neighbours(next).into_iter().filter(|other| left.remove(other)));
-        }
+        let group = reached(first, |own| neighbours(own).into_iter().filter(|other| left.contains(other)));
+        group.iter().for_each(|own| _ = left.remove(own));
         groups.push(group);
     }
     groups
+}
+
+/// `first`, and all that a way leads to from it.
+pub fn reached<T: Copy + Ord, N: IntoIterator<Item = T>>(first: T, neighbours: impl Fn(T) -> N) -> BTreeSet<T> {
+    let (mut all, mut frontier) = (BTreeSet::from([first]), vec![first]);
+    while let Some(next) = frontier.pop() {
+        frontier.extend(neighbours(next).into_iter().filter(|&other| all.insert(other)));
+    }
+    all
 }

@@ -7,6 +7,7 @@ use glam::{IVec2, Vec3};
 
 use super::news::Lift;
 use crate::{
+    assembly::groups,
     gpu::shaders::{self as wgsl, CompartmentCommand},
     model::{
         check,
@@ -116,11 +117,7 @@ impl World {
 
     /// It, and all that water can get to from it.
     fn joined_to(&self, slot: u32) -> BTreeSet<u32> {
-        let (mut all, mut frontier) = (BTreeSet::from([slot]), vec![slot]);
-        while let Some(next) = frontier.pop() {
-            frontier.extend(self.ledger.waters.compartments[next].joined.iter().filter(|&&other| all.insert(other)));
-        }
-        all
+        groups::reached(slot, |own| self.ledger.waters.compartments[own].joined.iter().copied())
     }
 
     fn send_joined(&mut self, slot: u32) {
@@ -172,10 +169,9 @@ impl World {
         if sides.is_empty() {
             return;
         }
-        let (middle, (lower, upper)) =
-            (self.box_of(collider).0, enclose(sides.iter().map(|&(slot, _)| all[slot].bounds())));
+        let (middle, rotation, half) = self.box_of(collider);
+        let (lower, upper) = enclose(sides.iter().map(|&(slot, _)| all[slot].bounds()));
         // Water gets in wherever the hole is lowest, so it is taken at four of the wall's corners.
-        let (_, rotation, half) = self.box_of(collider);
         let signs = [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]];
         let corners = signs.map(|signs| (middle + rotation * (half * Vec3::from(signs))).clamp(lower, upper));
         let is_bulkhead = sides.len() > 1 && middle.clamp(lower, upper) == middle;
