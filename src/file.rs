@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufWriter},
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -30,6 +30,12 @@ impl PendingFile {
         };
         let temporary = made.map_err(|error| Error::Io(error.kind().into()).in_file(path))?;
         Ok(Self { path: path.to_owned(), temporary })
+    }
+
+    /// Like [`write`](Self::write), for contents that are at hand.
+    pub fn write_bytes(self, bytes: &[u8]) -> Result<()> {
+        let path = self.path.clone();
+        self.write(|writer| writer.write_all(bytes).map_err(|error| Error::Io(error).in_file(path)))
     }
 
     /// Fills the file, and then gives it its name. A failure leaves what had that name before.

@@ -103,10 +103,8 @@ fn no_kernel_binds_more_than_eight_storage_buffers() {
 fn every_shader_translates_to_spirv_msl_and_hlsl() {
     use naga::{back, valid};
 
-    let viewer = crate::DrawBuffers::wgsl(1)
-        + &crate::WaterBuffers::wgsl(3)
-        + include_str!("../shaders/viewer/scene.wgsl")
-        + include_str!("../shaders/viewer/water.wgsl");
+    let files = std::fs::read_dir("shaders/viewer").unwrap().map(|file| std::fs::read_to_string(file.unwrap().path()));
+    let viewer = crate::DrawBuffers::wgsl(1) + &crate::WaterBuffers::wgsl(3) + &String::from_iter(files.flatten());
     let kernels = Kernel::ALL.map(Kernel::info).map(|info| (info.name, info.source));
     for (name, source) in kernels.into_iter().chain([("viewer", &*viewer)]) {
         let module = naga::front::wgsl::parse_str(source).unwrap();

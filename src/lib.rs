@@ -34,7 +34,7 @@ pub use crate::{
     gpu::{
         adapter::{adapters, describe_adapter, device_descriptor, find_adapter},
         context::Gpu,
-        timing::Timing,
+        timing::{GpuTime, Timing},
     },
     model::{
         blast::{BlastDef, BlastRule, BlastState, Compass, Exposure, GaugeDef, GaugeReading, Pulse, Subject, Zone},
@@ -66,7 +66,8 @@ pub use crate::{
     },
     state::{capacity::Capacity, forecast::Stress},
     world::{
-        ColliderInfo, DrawBuffers, ItemLook, Pending, SAVE_VERSION, Snapshot, SpeckBuffer, Stats, WaterBuffers, World,
+        ColliderInfo, DrawBuffers, ItemLook, Pending, RECORDING_VERSION, Recording, SAVE_VERSION, Snapshot,
+        SpeckBuffer, Stats, WaterBuffers, World,
     },
 };
 

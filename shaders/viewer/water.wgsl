@@ -1,4 +1,4 @@
-// Draws the waters, and dims what is seen through them. It follows `WaterBuffers::wgsl(3)` and `scene.wgsl`.
+// Draws the waters, and dims what is seen through them.
 
 const SQUARES = 160u;
 const DEEP_WATER = vec3f(0.012, 0.075, 0.1);
@@ -23,7 +23,7 @@ struct Sheet {
 fn water_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) water: u32) -> Sheet {
     let along = clamp(index % (2u * SQUARES + 4u), 1u, 2u * SQUARES + 2u) - 1u;
     let corner = vec2f(vec2u(along / 2u, index / (2u * SQUARES + 4u) + along % 2u)) * (2.0 / f32(SQUARES)) - 1.0;
-    let near = view.haze / 12.0;
+    let near = 0.75 * distance(view.eye.xz, view.focus) + 0.02 * view.haze;
     let squares = corner * corner;
     let far = 40.0 * squares * squares * squares * squares;
     let bounds = riprap_water_bounds(water);

@@ -71,6 +71,7 @@ impl Buffers {
     /// Takes effect before the whole of the next submission.
     pub fn write<T: Pod>(&self, column: Column, offset: u64, items: &[T]) {
         if !items.is_empty() {
+            let _excuse = self.gpu.excuse_loss();
             self.gpu.queue().write_buffer(self.get(column), offset, bytemuck::cast_slice(items));
         }
     }

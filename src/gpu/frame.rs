@@ -73,6 +73,7 @@ impl<'a> Frame<'a> {
         pass.set_bind_group(0, self.buffers.bind_group(kernel), &offsets[..usize::from(takes_argument)]);
         pass.dispatch_workgroups(groups.max(1), 1, 1);
         self.dispatches += 1;
+        self.timer.iter_mut().for_each(|timer| timer.count_dispatch());
     }
 
     /// Ends the dispatches. Copies may follow before the encoder is submitted.

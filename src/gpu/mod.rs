@@ -4,6 +4,7 @@ pub mod adapter;
 pub mod buffers;
 pub mod context;
 pub mod frame;
+mod loss;
 pub mod readback;
 pub mod shaders;
 pub mod timing;

@@ -64,7 +64,8 @@ impl Staging {
     }
 
     /// Takes back the buffers of a read-back that has arrived.
-    pub fn recycle(&mut self, readback: Readback) {
+    pub fn recycle(&mut self, gpu: &Gpu, readback: Readback) {
+        let _excuse = gpu.excuse_loss();
         for part in readback.parts.into_iter().filter(|part| part.buffer.size() <= LARGEST_KEPT) {
             part.buffer.unmap();
             self.0.push(part.buffer);

@@ -19,11 +19,24 @@ pub enum Timing {
     Kernels,
 }
 
+/// What one stage or kernel of a step has cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GpuTime {
+    /// The stage's or the kernel's.
+    pub name: &'static str,
+    /// On the GPU.
+    pub time: Duration,
+    /// How many it took.
+    pub dispatches: u32,
+}
+
 pub struct Timer {
     pub detail: Timing,
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
-    labels: Vec<&'static str>,
+    /// Without their times.
+    spans: Vec<GpuTime>,
 }
 
 impl Timer {
@@ -43,15 +56,15 @@ impl Timer {
                 detail,
                 queries: device.create_query_set(&queries),
                 resolved: device.create_buffer(&resolved),
-                labels: Vec::new(),
+                spans: Vec::new(),
             }
         })
     }
 
     pub fn next_span(&mut self, label: &'static str) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
-        let span = self.labels.len() as u32;
+        let span = self.spans.len() as u32;
         (span < MOST_SPANS).then(|| {
-            self.labels.push(label);
+            self.spans.push(GpuTime { name: label, time: Duration::ZERO, dispatches: 0 });
             wgpu::ComputePassTimestampWrites {
                 query_set: &self.queries,
                 beginning_of_pass_write_index: Some(2 * span),
@@ -60,27 +73,31 @@ impl Timer {
         })
     }
 
-    /// Ends a frame's spans. Returns their labels, and the buffer and length to read their ticks from.
-    pub fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder) -> (Vec<&'static str>, &wgpu::Buffer, u64) {
-        let labels = std::mem::take(&mut self.labels);
-        encoder.resolve_query_set(&self.queries, 0..2 * labels.len() as u32, &self.resolved, 0);
-        let bytes = labels.len() as u64 * SPAN_BYTES;
-        (labels, &self.resolved, bytes)
+    pub fn count_dispatch(&mut self) {
+        self.spans.last_mut().into_iter().for_each(|span| span.dispatches += 1);
+    }
+
+    /// Ends a frame's spans. Returns them, and the buffer and length to read their ticks from.
+    pub fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder) -> (Vec<GpuTime>, &wgpu::Buffer, u64) {
+        let spans = std::mem::take(&mut self.spans);
+        encoder.resolve_query_set(&self.queries, 0..2 * spans.len() as u32, &self.resolved, 0);
+        let bytes = spans.len() as u64 * SPAN_BYTES;
+        (spans, &self.resolved, bytes)
     }
 }
 
-/// The time per label, in order of first use. Empty if the adapter's clock did not run.
-pub fn durations(gpu: &Gpu, labels: &[&'static str], ticks: &[[u64; 2]]) -> Vec<(&'static str, Duration)> {
+/// The sums per name, in order of first use. Empty if the adapter's clock did not run.
+pub fn totals(gpu: &Gpu, spans: &[GpuTime], ticks: &[[u64; 2]]) -> Vec<GpuTime> {
     let nanoseconds = f64::from(gpu.queue().get_timestamp_period());
-    let mut totals: Vec<(&'static str, Duration)> = Vec::new();
-    for (&label, &[start, end]) in labels.iter().zip(ticks) {
-        let span = Duration::from_nanos((end.saturating_sub(start) as f64 * nanoseconds) as u64);
-        match totals.iter_mut().find(|(known, _)| *known == label) {
-            Some((_, total)) => *total += span,
-            None => totals.push((label, span)),
+    let mut totals: Vec<GpuTime> = Vec::new();
+    for (&span, &[start, end]) in spans.iter().zip(ticks) {
+        let time = Duration::from_nanos((end.saturating_sub(start) as f64 * nanoseconds) as u64);
+        match totals.iter_mut().find(|total| total.name == span.name) {
+            Some(total) => (total.time, total.dispatches) = (total.time + time, total.dispatches + span.dispatches),
+            None => totals.push(GpuTime { time, ..span }),
         }
     }
-    if totals.iter().all(|(_, total)| total.is_zero()) {
+    if totals.iter().all(|total| total.time.is_zero()) {
         totals.clear();
     }
     totals

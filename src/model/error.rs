@@ -49,6 +49,9 @@ pub enum Error {
     /// A save cannot be restored.
     #[error("the save cannot be used: {0}")]
     BadSave(String),
+    /// A recording cannot be replayed.
+    #[error("the recording cannot be used: {0}")]
+    BadRecording(String),
     /// A file could not be read or written.
     #[error("{0}")]
     Io(#[from] io::Error),
@@ -65,6 +68,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn invalid(field: impl Display, problem: impl Display) -> Self {
         Self::Invalid { field: field.to_string(), problem: problem.to_string() }
+    }
+
+    pub(crate) fn id_in_use(id: u64) -> Self {
+        Self::invalid("id", format_args!("{id} is already in use"))
     }
 
     /// Says which file the error is about.

@@ -29,7 +29,7 @@ pub fn solve(frame: &mut Frame, forecast: &Forecast, params: &Params, substeps: 
     let bodies = forecast.awake_bodies();
     let sweeps = 2 * substeps + 2;
     let most_wide = (SWEEP_DISPATCHES / sweeps).clamp(9, wgsl::COLOUR_COUNT) - 1;
-    let few = few_contacts(forecast.is_software);
+    let few = std::env::var("FEW").map_or(few_contacts(forecast.is_software), |v| v.parse().unwrap());
     let worthwhile = (0..most_wide).rfind(|&colour| forecast.in_colour(colour) > few).map_or(0, |colour| colour + 1);
     let wide = forecast.stress.wide_colours.unwrap_or(worthwhile).min(wgsl::COLOUR_COUNT);
     let sweep = |frame: &mut Frame, kernel| {

@@ -1,4 +1,4 @@
-//! The scenes in `assets/scenes`, built into the program.
+//! The harbour town, and the scenes in `assets/scenes`, built into the program.
 
 use super::Scene;
 
@@ -33,11 +33,14 @@ const SCENES: &[(&str, &str)] = &scenes![
 impl Scene {
     /// The names of the built-in scenes. The first is the default one.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        SCENES.iter().map(|&(name, _)| name)
+        [Self::TOWN].into_iter().chain(SCENES.iter().map(|&(name, _)| name))
     }
 
     /// The built-in scene of that name.
     pub fn built_in(name: &str) -> Option<Self> {
+        if name == Self::TOWN {
+            return Some(Self::harbour_town(Self::TOWN_PIECES));
+        }
         let (_, json) = SCENES.iter().find(|&&(known, _)| known == name)?;
         Some(Self::parse(json).expect("a test reads every built-in scene"))
     }

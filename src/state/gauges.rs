@@ -41,7 +41,7 @@ impl Gauges {
         check::vector("position", def.position, check::FARTHEST)?;
         check::between("the count of gauges", self.slots.len() + 1, 0..=MOST_GAUGES)?;
         if self.by_id.contains_key(&def.id) {
-            return Err(Error::invalid("id", format_args!("{} is already in use", def.id)));
+            return Err(Error::id_in_use(def.id));
         }
         let gauge = Gauge { def, awaited: 0, arrival: None, peak: 0.0, impulse: 0.0, pulses: Vec::new() };
         self.by_id.insert(def.id, self.slots.insert(gauge).slot);

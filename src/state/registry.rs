@@ -246,7 +246,7 @@ impl Registry {
             || self.elements_by_id.contains_key(&id)
             || self.items_by_id.contains_key(&id)
         {
-            return Err(Error::invalid("id", format_args!("{id} is already in use")));
+            return Err(Error::id_in_use(id));
         }
         Ok(())
     }

@@ -26,6 +26,7 @@ const SMALLEST: Capacity = Capacity { bodies: 2, colliders: 2, pairs: 2, contact
 
 impl Storage {
     pub fn new(gpu: &Gpu, layout: Layout) -> Self {
+        let _excuse = gpu.excuse_loss();
         let layout = layout.max(Layout { capacity: SMALLEST, ..layout });
         Self { buffers: Buffers::new(gpu, |column| layout.length_of(column)), layout, generation: 0 }
     }
@@ -78,6 +79,7 @@ impl Storage {
             return;
         }
         let gpu = self.gpu().clone();
+        let _excuse = gpu.excuse_loss();
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
         for column in Column::ALL.into_iter().filter(|&column| new.length_of(column) != old.length_of(column)) {
             let from = self.buffers.replace(column, new.length_of(column));

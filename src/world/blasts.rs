@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::{
     World,
     job::Task,
+    recording::Call,
     requests::{Pending, Request},
 };
 use crate::{
@@ -34,6 +35,7 @@ const SPARE_IN_HARDWARE: Duration = Duration::from_micros(700);
 impl World {
     /// Sets a blast off in the next step. Past 32 at once, it waits for an earlier one to end.
     pub fn detonate(&mut self, def: BlastDef) -> Result<()> {
+        let _call = self.record(|| Call::Detonate(def.clone()));
         def.check()?;
         check::between("the count of waiting blasts", self.ledger.air.waiting.len() + 1, 0..=MOST_WAITING)?;
         self.expect_blasts(def.energy.is_some().into())?;
@@ -65,11 +67,13 @@ impl World {
 
     /// Adds a gauge, which measures the blasts that go off from now on. There can be 4,096.
     pub fn add_gauge(&mut self, def: GaugeDef) -> Result<()> {
+        let _call = self.record(|| Call::AddGauge(def));
         self.ledger.air.gauges.add(def)
     }
 
     /// Removes the gauge with your id `id`.
     pub fn remove_gauge(&mut self, id: u64) -> Result<()> {
+        let _call = self.record(|| Call::RemoveGauge(id));
         self.ledger.air.gauges.remove(id, self.reusable_from())
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{World, colliders::check_has_mass};
+use super::{World, colliders::check_has_mass, recording::Call};
 use crate::{
     assembly::damage::Condition,
     gpu::shaders as wgsl,
@@ -23,6 +23,7 @@ use crate::{
 impl World {
     /// Adds a body.
     pub fn spawn(&mut self, def: BodyDef) -> Result<BodyHandle> {
+        let _call = self.record(|| Call::Spawn(def.clone()));
         def.check()?;
         self.ledger.registry.check_id_is_free(def.id)?;
         self.ledger.registry.part_lists.check_name(&def.parts)?;
@@ -84,6 +85,7 @@ impl World {
     /// Removes a body, with its joints and elements. What rested on it wakes. Its id is free again at once.
     /// A cube sets its items down, and a carrier drops its cargo.
     pub fn remove(&mut self, body: BodyHandle) -> Result<()> {
+        let _call = self.record(|| Call::Remove(body));
         self.take_away(self.check_is_no_pile(self.ledger.registry.body_slot(body)?)?);
         Ok(())
     }
@@ -145,6 +147,7 @@ impl World {
 
     /// Makes a body dynamic, fixed or kinematic.
     pub fn set_motion(&mut self, body: BodyHandle, motion: Motion) -> Result<()> {
+        let _call = self.record(|| Call::SetMotion(body, motion));
         let slot = self.ledger.registry.body_slot(body)?;
         self.check_is_plain(slot)?;
         let registry = &self.ledger.registry;
@@ -161,6 +164,7 @@ impl World {
 
     /// Puts a body somewhere else at once. It keeps its velocity, and pushes nothing on the way.
     pub fn set_pose(&mut self, body: BodyHandle, position: Vec3, rotation: Quat) -> Result<()> {
+        let _call = self.record(|| Call::SetPose(body, position, rotation));
         let (slot, pose) = (self.ledger.registry.body_slot(body)?, check::pose(position, rotation)?);
         self.check_is_no_pile(slot)?;
         self.check_is_no_cargo(slot)?;
@@ -179,12 +183,14 @@ impl World {
 
     /// Moves a kinematic body to a pose over the next step, carrying and pushing what it touches.
     pub fn move_to(&mut self, body: BodyHandle, position: Vec3, rotation: Quat) -> Result<()> {
+        let _call = self.record(|| Call::MoveTo(body, position, rotation));
         self.commands.move_to(self.slot_if(body, &[Motion::Kinematic])?, check::pose(position, rotation)?);
         Ok(())
     }
 
     /// Sets the velocity of a body's centre of mass, in m/s.
     pub fn set_velocity(&mut self, body: BodyHandle, velocity: Vec3) -> Result<()> {
+        let _call = self.record(|| Call::SetVelocity(body, velocity));
         check::vector("velocity", velocity, check::FASTEST)?;
         self.commands.set_velocity(self.slot_if(body, &[Motion::Dynamic, Motion::Kinematic])?, Some(velocity), None);
         Ok(())
@@ -192,6 +198,7 @@ impl World {
 
     /// Sets a body's spin, in rad/s about world axes.
     pub fn set_angular_velocity(&mut self, body: BodyHandle, angular_velocity: Vec3) -> Result<()> {
+        let _call = self.record(|| Call::SetAngularVelocity(body, angular_velocity));
         check::vector("angular_velocity", angular_velocity, check::FASTEST)?;
         self.commands.set_velocity(
             self.slot_if(body, &[Motion::Dynamic, Motion::Kinematic])?,
@@ -203,6 +210,7 @@ impl World {
 
     /// Pushes a dynamic body at its centre of mass, in N s.
     pub fn apply_impulse(&mut self, body: BodyHandle, impulse: Vec3) -> Result<()> {
+        let _call = self.record(|| Call::ApplyImpulse(body, impulse));
         check::vector("impulse", impulse, check::STRONGEST)?;
         self.commands.impulse(self.slot_if(body, &[Motion::Dynamic])?, impulse, Vec3::ZERO);
         Ok(())
@@ -210,6 +218,7 @@ impl World {
 
     /// Pushes a dynamic body at a point in the world, in N s.
     pub fn apply_impulse_at(&mut self, body: BodyHandle, impulse: Vec3, point: Vec3) -> Result<()> {
+        let _call = self.record(|| Call::ApplyImpulseAt(body, impulse, point));
         check::vector("impulse", impulse, check::STRONGEST)?;
         check::vector("point", point, check::FARTHEST)?;
         self.commands.impulse_at(self.slot_if(body, &[Motion::Dynamic])?, impulse, point);
@@ -218,6 +227,7 @@ impl World {
 
     /// Spins a dynamic body up, in N m s about world axes.
     pub fn apply_angular_impulse(&mut self, body: BodyHandle, impulse: Vec3) -> Result<()> {
+        let _call = self.record(|| Call::ApplyAngularImpulse(body, impulse));
         check::vector("impulse", impulse, check::STRONGEST)?;
         self.commands.impulse(self.slot_if(body, &[Motion::Dynamic])?, Vec3::ZERO, impulse);
         Ok(())
@@ -231,6 +241,7 @@ impl World {
 
     /// Wakes a body, and the sleepers around it.
     pub fn wake(&mut self, body: BodyHandle) -> Result<()> {
+        let _call = self.record(|| Call::Wake(body));
         self.commands.wake(self.ledger.registry.body_slot(body)?);
         Ok(())
     }

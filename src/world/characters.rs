@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::World;
+use super::{World, recording::Call};
 use crate::{
     gpu::shaders as wgsl,
     model::{
@@ -21,6 +21,7 @@ impl World {
     /// Adds a character. It is a body like any other, which can also [`walk`](Self::walk) and [`jump`](Self::jump).
     /// [`EventKind::Footing`](crate::EventKind::Footing) tells what it stands on.
     pub fn spawn_character(&mut self, def: CharacterDef) -> Result<BodyHandle> {
+        let _call = self.record(|| Call::SpawnCharacter(def));
         self.check_room(self.needs(1, 2, 1), || format!("character {}", def.id))?;
         let body = self.spawn(def.body()?)?;
         let registry = &mut self.ledger.registry;
@@ -36,12 +37,14 @@ impl World {
 
     /// Sets the level velocity, in m/s, at which a character walks over what it stands on, until it is set again.
     pub fn walk(&mut self, character: BodyHandle, velocity: Vec3) -> Result<()> {
+        let _call = self.record(|| Call::Walk(character, velocity));
         check::vector("velocity", velocity, check::FASTEST)?;
         self.steer(character, |leg| leg.walk = velocity)
     }
 
     /// Makes a character leave the ground at `speed`, in m/s, in the next step, if it stands on something then.
     pub fn jump(&mut self, character: BodyHandle, speed: f32) -> Result<()> {
+        let _call = self.record(|| Call::Jump(character, speed));
         check::positive("speed", speed, 0.0..=check::FASTEST)?;
         let step = self.ledger.step + 1;
         self.steer(character, |leg| leg.jump = (speed, step))

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::World;
+use super::{World, recording::Call};
 use crate::{
     gpu::shaders::{self as wgsl, Collider},
     model::{
@@ -42,6 +42,7 @@ impl World {
     /// Adds a shape to a body, whose mass, centre of mass and inertia follow. Returns one handle per
     /// collider that the shape makes. What the definition leaves open is as on the body's first collider.
     pub fn add_collider(&mut self, body: BodyHandle, def: ColliderDef) -> Result<Vec<ColliderHandle>> {
+        let _call = self.record(|| Call::AddCollider(body, def.clone()));
         let registry = &self.ledger.registry;
         let slot = registry.body_slot(body)?;
         self.check_is_plain(slot)?;
@@ -72,6 +73,7 @@ impl World {
 
     /// Takes a collider off its body, whose mass, centre of mass and inertia follow.
     pub fn remove_collider(&mut self, collider: ColliderHandle) -> Result<()> {
+        let _call = self.record(|| Call::RemoveCollider(collider));
         let registry = &self.ledger.registry;
         let slot = registry.collider_slot(collider)?;
         if registry.colliders[slot].element.is_some() {
@@ -104,6 +106,7 @@ impl World {
 
     /// Puts all of a body's colliders on other layers.
     pub fn set_layers(&mut self, body: BodyHandle, layers: Layers) -> Result<()> {
+        let _call = self.record(|| Call::SetLayers(body, layers));
         let slot = self.ledger.registry.body_slot(body)?;
         self.check_is_no_cargo(slot)?;
         let registry = &mut self.ledger.registry;

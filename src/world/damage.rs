@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{World, aftermath::Aftermath};
+use super::{World, aftermath::Aftermath, recording::Call};
 use crate::{
     gpu::shaders::RESISTED_SHARE,
     model::{
@@ -22,6 +22,7 @@ impl World {
     /// Adds lists of parts for objects to break into, by name. They may name each other and earlier ones,
     /// but none may contain itself. One with a known name takes that list's place.
     pub fn add_part_lists(&mut self, lists: &BTreeMap<Arc<str>, Vec<PartDef>>) -> Result<()> {
+        let _call = self.record(|| Call::AddPartLists(lists.clone()));
         let all = self.ledger.registry.part_lists.with(lists)?;
         for (name, parts) in lists {
             for (index, part) in parts.iter().enumerate() {
@@ -37,6 +38,7 @@ impl World {
     /// Damages the body or element with your id `id` by a blow of `energy`, in J. Nothing happens to one
     /// that is immune, has neither a part list nor a material that fractures, or resists so weak a blow.
     pub fn damage(&mut self, id: u64, energy: f32) -> Result<()> {
+        let _call = self.record(|| Call::Damage(id, energy));
         check::between("energy", energy, 0.0..=f32::INFINITY)?;
         let object = self.object_with_id(id)?;
         if self.wear(object, energy) { self.break_up(object, energy) } else { Ok(()) }
@@ -44,6 +46,7 @@ impl World {
 
     /// Damages a body or element by as much as it takes to break it. One that cannot break is refused.
     pub fn destroy(&mut self, id: u64) -> Result<()> {
+        let _call = self.record(|| Call::Destroy(id));
         let problem = format_args!("{id} cannot break: it is immune, too small, or has neither `parts` nor `fracture`");
         self.health(id)?.ok_or_else(|| Error::invalid("id", problem))?;
         self.damage(id, self.toughness(self.object_with_id(id)?))

@@ -44,6 +44,8 @@ pub struct ColliderInfo<'a> {
     pub half_extents: Vec3,
     /// Equal for colliders with the same hull or mesh; `None` for shapes that only have sizes.
     pub geometry: Option<u64>,
+    /// The name of its material, unless that was given inline.
+    pub material: Option<&'a str>,
     /// Whether it is a sensor.
     pub sensor: bool,
 }
@@ -155,6 +157,7 @@ impl World {
                 centre,
                 half_extents,
                 geometry: record.geometry_key(),
+                material: record.material_name.as_deref(),
                 sensor: record.sensor,
             }
         })

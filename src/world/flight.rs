@@ -12,7 +12,7 @@ use crate::{
         frame::Frame,
         readback::{Readback, Staging},
         shaders::{self as wgsl, Column, Counters},
-        timing::{self, Timer, Timing},
+        timing::{self, GpuTime, Timer, Timing},
     },
     model::error::Result,
     passes::{capacity, items, piles, reports::Reports},
@@ -29,7 +29,7 @@ struct Submitted {
     layout: Layout,
     overlooked: u32,
     cost: Cost,
-    labels: Vec<&'static str>,
+    spans: Vec<GpuTime>,
 }
 
 pub struct Flight {
@@ -106,6 +106,7 @@ impl Flight {
     fn send(&mut self, job: Job, commanded: u32) -> Submitted {
         let started = Instant::now();
         let (storage, gpu) = (&self.storage, self.storage.gpu());
+        let _excuse = gpu.excuse_loss();
         self.forecast.capacity = storage.layout.capacity;
         let params = job.upload(storage, &self.forecast);
 
@@ -117,14 +118,14 @@ impl Flight {
         let mut encoder = frame.into_encoder();
 
         let mut sources = job.sources(storage, &params);
-        let labels = timer.map_or(Vec::new(), |timer| {
-            let (labels, ticks, length) = timer.resolve(&mut encoder);
+        let spans = timer.map_or(Vec::new(), |timer| {
+            let (spans, ticks, length) = timer.resolve(&mut encoder);
             sources.push((ticks, 0..length));
-            labels
+            spans
         });
         let readback = Some(self.staging.submit(gpu, encoder, &sources)).filter(|_| !sources.is_empty());
         let cost = Cost { dispatches, cpu_time: started.elapsed(), ..Cost::default() };
-        Submitted { job, commanded, readback, layout: storage.layout, overlooked: 0, cost, labels }
+        Submitted { job, commanded, readback, layout: storage.layout, overlooked: 0, cost, spans }
     }
 
     /// The oldest job's outcome, if it is in. With `wait`, `None` means that nothing is in flight.
@@ -165,7 +166,7 @@ impl Flight {
     }
 
     fn outcome(&mut self, counters: Counters) -> Result<Option<Outcome>> {
-        let Some(Submitted { job, readback: Some(readback), mut cost, labels, .. }) = self.confirm() else {
+        let Some(Submitted { job, readback: Some(readback), mut cost, spans, .. }) = self.confirm() else {
             return Ok(None);
         };
         let length = |list: u32| counters.lengths[list as usize] as usize;
@@ -173,8 +174,8 @@ impl Flight {
             let started = Instant::now();
             let notices = readback.first(ITEMS, length(wgsl::NOTICES) / wgsl::NOTICE_WORDS as usize)?;
             let reports = Reports::new(counters, notices, readback.first(IMPACTS, counters.impacts as usize)?);
-            if !labels.is_empty() {
-                cost.gpu_times = timing::durations(self.storage.gpu(), &labels, &readback.all(TICKS)?);
+            if !spans.is_empty() {
+                cost.gpu_times = timing::totals(self.storage.gpu(), &spans, &readback.all(TICKS)?);
             }
             self.forecast.note_step(counters, self.jobs.iter().map(|submitted| submitted.commanded).sum());
             self.make_room(capacity::demand(&counters));
@@ -189,7 +190,7 @@ impl Flight {
         } else {
             Outcome::Answered(readback.first(ITEMS, length(wgsl::ANSWERS))?)
         };
-        self.staging.recycle(readback);
+        self.staging.recycle(self.storage.gpu(), readback);
         Ok(Some(outcome))
     }
 

@@ -7,6 +7,7 @@ use crate::{
         frame::Frame,
         readback::{Readback, Source},
         shaders::{self as wgsl, Answer, BouncerCommand, Column, Counters, Params},
+        timing::GpuTime,
     },
     model::{error::Error, settings::Settings},
     passes::{commands, items, query, reports::Reports, shockwave, water},
@@ -110,7 +111,7 @@ pub struct Cost {
     pub dispatches: u32,
     pub cpu_time: std::time::Duration,
     pub report_time: std::time::Duration,
-    pub gpu_times: Vec<(&'static str, std::time::Duration)>,
+    pub gpu_times: Vec<GpuTime>,
 }
 
 pub struct Stepped {

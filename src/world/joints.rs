@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::World;
+use super::{World, recording::Call};
 use crate::{
     gpu::shaders as wgsl,
     model::{
@@ -18,6 +18,7 @@ use crate::{
 impl World {
     /// Joins two bodies as they lie now, or a body and the world. A joint to an element loads it, and goes with it.
     pub fn add_joint(&mut self, def: JointDef) -> Result<JointHandle> {
+        let _call = self.record(|| Call::AddJoint(def));
         def.check()?;
         let registry = &self.ledger.registry;
         registry.check_id_is_free(def.id)?;
@@ -66,6 +67,7 @@ impl World {
 
     /// Removes a joint. Its bodies wake, and collide with each other again.
     pub fn remove_joint(&mut self, joint: JointHandle) -> Result<()> {
+        let _call = self.record(|| Call::RemoveJoint(joint));
         self.undo_joint(self.ledger.registry.joint_slot(joint)?);
         Ok(())
     }
@@ -107,11 +109,13 @@ impl World {
 
     /// Starts, changes or stops a joint's motor.
     pub fn set_motor(&mut self, joint: JointHandle, motor: Option<Motor>) -> Result<()> {
+        let _call = self.record(|| Call::SetMotor(joint, motor));
         self.retune(joint, |def| JointDef { motor, ..def })
     }
 
     /// Changes a joint's limits; see [`JointDef::limits`].
     pub fn set_limits(&mut self, joint: JointHandle, limits: Option<[f32; 2]>) -> Result<()> {
+        let _call = self.record(|| Call::SetLimits(joint, limits));
         self.retune(joint, |def| JointDef { limits, ..def })
     }
 

@@ -11,6 +11,7 @@ mod colliders;
 mod damage;
 mod debris;
 mod draw;
+mod envelope;
 mod flight;
 #[cfg(test)]
 mod gas_tests;
@@ -19,6 +20,7 @@ mod joints;
 mod ledger;
 mod pieces;
 mod read;
+mod recording;
 mod requests;
 mod restore;
 mod save;
@@ -36,11 +38,17 @@ use std::{collections::VecDeque, fmt, sync::Arc};
 pub use self::{
     debris::{ItemLook, SpeckBuffer},
     draw::{ColliderInfo, DrawBuffers, WaterBuffers},
+    recording::{RECORDING_VERSION, Recording},
     requests::Pending,
     save::{SAVE_VERSION, Snapshot},
     stats::Stats,
 };
-use self::{flight::Flight, ledger::Ledger, requests::Request};
+use self::{
+    flight::Flight,
+    ledger::Ledger,
+    recording::{Call, Recorder},
+    requests::Request,
+};
 use crate::{
     assembly::shatter::Patterns,
     gpu::{context::Gpu, timing::Timing},
@@ -74,6 +82,7 @@ pub struct World {
     surveys: Vec<Task<()>>,
     patterns: Patterns,
     stats: Stats,
+    recorder: Option<Recorder>,
 }
 
 impl World {
@@ -102,6 +111,7 @@ impl World {
             surveys: Vec::new(),
             patterns: Patterns::default(),
             stats: Stats::default(),
+            recorder: None,
         })
     }
 
@@ -117,6 +127,7 @@ impl World {
 
     /// Changes the settings from the next step on. A change of gravity, step rate or sleep wakes every body.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        let _call = self.record(|| Call::SetSettings(settings));
         settings.check().within("settings")?;
         // Queued commands were given under the old step rate.
         self.flush();
@@ -139,8 +150,10 @@ impl World {
 
     /// Adds a named material, or replaces one. Bodies that exist keep what they were made of.
     pub fn add_material(&mut self, name: impl Into<Arc<str>>, material: Material) -> Result<()> {
+        let name = name.into();
+        let _call = self.record(|| Call::AddMaterial(name.clone(), material));
         material.check()?;
-        self.ledger.registry.materials.insert(name.into(), material);
+        self.ledger.registry.materials.insert(name, material);
         Ok(())
     }
 
@@ -191,7 +204,8 @@ impl World {
         self.flight.set_timing(timing);
     }
 
-    /// Runs in a deliberately awkward way, which must not change any result.
+    /// For tests: runs in a deliberately awkward way, which must not change any result.
+    #[doc(hidden)]
     pub fn set_stress(&mut self, stress: Stress) {
         self.flight.forecast.stress = stress;
     }

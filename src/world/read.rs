@@ -5,14 +5,15 @@ use std::ops::Range;
 use glam::{Quat, Vec3, Vec4};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::World;
+use super::{World, recording::Call};
 use crate::{
+    assembly::groups,
     gpu::{
         readback::Readback,
         shaders::{self as wgsl, Column},
     },
     model::{
-        body::{BodyState, Contact},
+        body::{BodyState, Contact, Motion},
         error::{Error, Result},
         handle::{BodyHandle, JointHandle},
         joint::JointState,
@@ -76,7 +77,9 @@ impl World {
             tile.cells.iter().for_each(|cell| hasher.update(&cell.volume.to_le_bytes()));
             tile.stock.0.values().for_each(|portion| hasher.update(&portion.milligrams.to_le_bytes()));
         }
-        Ok(hasher.digest())
+        let hash = hasher.digest();
+        self.record(|| Call::Hash(hash));
+        Ok(hash)
     }
 
     /// The contacts as the last step found them, those of sleepers included, in order of the bodies' ids.
@@ -101,6 +104,22 @@ impl World {
         Ok(contacts.into_iter().map(|(_, contact)| contact).collect())
     }
 
+    /// The groups of dynamic bodies that contacts and joints connect, each in order of slot.
+    pub fn islands_blocking(&mut self) -> Result<Vec<Vec<BodyHandle>>> {
+        let contacts = self.contacts_blocking()?;
+        let registry = &self.ledger.registry;
+        let touching =
+            contacts.iter().map(|contact| contact.ids.map(|id| registry.find(id).map_or(0, BodyHandle::slot)));
+        let mut neighbours = vec![Vec::new(); registry.bodies.extent() as usize];
+        for [first, second] in touching.chain(registry.joints.iter().map(|(_, joint)| joint.bodies)) {
+            neighbours[first as usize].push(second);
+            neighbours[second as usize].push(first);
+        }
+        let moving = registry.bodies.iter().filter(|(_, body)| body.motion == Motion::Dynamic).map(|(key, _)| key.slot);
+        let islands = groups::connected(moving, |slot| neighbours[slot as usize].iter().copied()).into_iter();
+        Ok(islands.map(|own| own.into_iter().map(|slot| BodyHandle(registry.bodies.key_of(slot))).collect()).collect())
+    }
+
     /// The load and position of every joint that holds, in order of id.
     pub fn joints_blocking(&mut self) -> Result<Vec<JointState>> {
         self.finish_blocking()?;
@@ -119,7 +138,7 @@ impl World {
         self.finish_blocking()?;
         let readback = self.read_blocking(&[(Column::Poses, slots.clone()), (Column::Motions, slots.clone())])?;
         let (poses, motions) = (readback.all::<wgsl::Pose>(0)?, readback.all::<wgsl::Motion>(1)?);
-        self.flight.staging.recycle(readback);
+        self.flight.staging.recycle(self.flight.storage.gpu(), readback);
         let alive =
             slots.zip(poses.iter().zip(&motions)).filter(|(_, (_, motion))| motion.flags & wgsl::BODY_ALIVE != 0);
         Ok(alive.map(|(slot, (pose, motion))| self.state_of(slot, pose, motion)).collect())
@@ -170,6 +189,7 @@ impl World {
             let stride = column.info().stride;
             (buffers.get(*column), u64::from(elements.start) * stride..u64::from(elements.end) * stride)
         };
+        let _excuse = buffers.gpu().excuse_loss();
         let encoder = buffers.gpu().device().create_command_encoder(&Default::default());
         let readback = self.flight.staging.submit(buffers.gpu(), encoder, &Vec::from_iter(ranges.iter().map(source)));
         readback.wait(buffers.gpu())?;

@@ -24,7 +24,7 @@ impl World {
     ///
     /// A save that is cut off, corrupt or from a newer release is refused.
     pub fn restore(gpu: &Gpu, save: &[u8]) -> Result<Self> {
-        let (logical, mut cache) = save::parts_of(save)?;
+        let (logical, mut cache) = save::SAVE.parts_of(save)?;
         let Logical::<Ledger> { mut ledger, bodies, joints, removing, debris, floods } =
             rmp_serde::from_slice(logical).map_err(bad_save)?;
         ledger.registry.rebuild()?;

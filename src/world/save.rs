@@ -3,16 +3,17 @@
 //! A save is a header, a logical part that every later release opens, and a cache: the GPU's
 //! buffers as they were, which only a build with the same shaders can use.
 
-use std::{fmt, fs, io::Write, path::Path};
+use std::{fmt, fs, path::Path};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{
     World,
     debris::saved::SavedDebris,
+    envelope::{self, Format},
     job::{SAVED_COLUMNS, Task, saved_columns},
     ledger::Ledger,
     requests::{Pending, Request},
@@ -30,19 +31,8 @@ use crate::{
 
 /// The version of the save format that this build writes. It reads this and every earlier one.
 pub const SAVE_VERSION: u32 = 1;
-const MAGIC: [u8; 12] = *b"riprap save\n";
-
-/// Little-endian, like everything after it.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Header {
-    magic: [u8; 12],
-    version: u32,
-    /// XXH3 of the two parts together.
-    checksum: u64,
-    logical_bytes: u64,
-    cache_bytes: u64,
-}
+pub(super) const SAVE: Format =
+    Format { name: "save", magic: *b"riprap save\n", version: SAVE_VERSION, refuse: Error::BadSave };
 
 /// MessagePack with named fields.
 #[derive(Serialize, Deserialize)]
@@ -115,6 +105,11 @@ impl Snapshot {
         Self { ledger, layout, readback }
     }
 
+    /// Whether these are the first bytes of a save.
+    pub fn is_start(bytes: &[u8]) -> bool {
+        bytes.starts_with(&SAVE.magic)
+    }
+
     /// The whole save. Restored on the same build and adapter, it continues bit for bit.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         self.encode(true)
@@ -128,8 +123,7 @@ impl Snapshot {
 
     /// Writes the whole save to a file. A failure leaves what was there before.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let bytes = self.to_bytes()?;
-        PendingFile::create(path)?.write(|writer| Ok(writer.write_all(&bytes)?))
+        PendingFile::create(path)?.write_bytes(&self.to_bytes()?)
     }
 
     pub(super) fn pile_cells(&self) -> usize {
@@ -179,10 +173,9 @@ impl Snapshot {
     }
 
     fn encode(&self, with_cache: bool) -> Result<Vec<u8>> {
-        let start = size_of::<Header>();
-        let mut bytes = vec![0; start];
+        let mut bytes = envelope::open();
         rmp_serde::encode::write_named(&mut bytes, &self.logical()?).map_err(bad_save)?;
-        let logical_bytes = (bytes.len() - start) as u64;
+        let logical_end = bytes.len();
         if with_cache {
             bytes.reserve(self.layout.column_bytes().sum::<u64>() as usize);
             let key = CacheKey { build: build_key(&self.layout), layout: self.layout };
@@ -191,16 +184,7 @@ impl Snapshot {
                 self.readback.with_bytes(source, |column| bytes.extend_from_slice(column))?;
             }
         }
-        let cache_bytes = (bytes.len() - start) as u64 - logical_bytes;
-        let header = Header {
-            magic: MAGIC,
-            version: SAVE_VERSION,
-            checksum: xxh3_64(&bytes[start..]),
-            logical_bytes,
-            cache_bytes,
-        };
-        bytes[..start].copy_from_slice(bytemuck::bytes_of(&header));
-        Ok(bytes)
+        Ok(SAVE.seal(bytes, logical_end))
     }
 }
 
@@ -208,30 +192,6 @@ impl fmt::Debug for Snapshot {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_struct("Snapshot").field("step", &self.ledger.step).finish_non_exhaustive()
     }
-}
-
-/// Checks a save, and returns its logical part and its cache.
-pub(super) fn parts_of(save: &[u8]) -> Result<(&[u8], &[u8])> {
-    if !save.starts_with(&MAGIC[..save.len().min(MAGIC.len())]) {
-        return Err(bad_save("it is not a riprap save"));
-    }
-    let (header, body) =
-        save.split_at_checked(size_of::<Header>()).ok_or_else(|| bad_save("it is cut off in its header"))?;
-    let header: Header = bytemuck::pod_read_unaligned(header);
-    if header.version > SAVE_VERSION {
-        return Err(bad_save(format_args!(
-            "it has format version {}, which is newer than this build's {SAVE_VERSION}",
-            header.version
-        )));
-    }
-    let length = header.logical_bytes.saturating_add(header.cache_bytes);
-    if (body.len() as u64) < length {
-        return Err(bad_save(format_args!("it is cut off after {} of {length} bytes", body.len())));
-    }
-    if header.version == 0 || body.len() as u64 != length || xxh3_64(body) != header.checksum {
-        return Err(bad_save("it is corrupt: its checksum does not match"));
-    }
-    Ok(body.split_at(header.logical_bytes as usize))
 }
 
 impl World {

@@ -3,7 +3,11 @@
 use std::time::Duration;
 
 use super::{World, job::Stepped};
-use crate::{gpu::shaders as wgsl, passes::capacity, state::capacity::Capacity};
+use crate::{
+    gpu::{shaders as wgsl, timing::GpuTime},
+    passes::capacity,
+    state::capacity::Capacity,
+};
 
 /// Counts and costs of the last step that has reported.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +34,7 @@ pub struct Stats {
     /// What it spent on taking in its reports.
     pub report_time: Duration,
     /// GPU time per stage or kernel. Empty if timing is off or unavailable.
-    pub gpu_times: Vec<(&'static str, Duration)>,
+    pub gpu_times: Vec<GpuTime>,
     /// The size of the world's GPU buffers, in bytes.
     pub memory: u64,
     /// What those have room for.

@@ -168,6 +168,7 @@ impl World {
 
     fn submit_step(&mut self) {
         let step = self.ledger.step + 1;
+        let _step = self.record_step();
         self.prepare_step();
         let errands = self.errands_of_step();
         let mut batches = self.commands.take_batches();

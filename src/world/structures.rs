@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::World;
+use super::{World, recording::Call};
 use crate::{
     assembly::damage::Condition,
     gpu::shaders as wgsl,
@@ -64,6 +64,7 @@ impl World {
     /// A voxel model, or a structure with a `reserve`, is solved before this returns, and raises
     /// [`EventKind::Overloaded`] if it is too weak. Others get their first solve in the background.
     pub fn spawn_structure(&mut self, def: StructureDef) -> Result<BodyHandle> {
+        let _call = self.record(|| Call::SpawnStructure(def.without_files()));
         let is_proved = def.reserve.is_some() || matches!(def.from, Some(Blueprint::Voxels(_)));
         let given = def.elements.len();
         let def = def.expanded()?;
@@ -91,6 +92,7 @@ impl World {
     /// Adds elements to the main body of the structure with your id `structure`, in its frame as it was
     /// built. They are bonded to what they share a face with, and by `bonds`. What nothing holds falls.
     pub fn add_elements(&mut self, structure: u64, elements: &[ElementDef], bonds: &[BondDef]) -> Result<()> {
+        let _call = self.record(|| Call::AddElements(structure, elements.to_vec(), bonds.to_vec()));
         let (slot, draft, records) = self.draft_for(structure, elements, bonds)?;
         self.install(slot, draft, records, None);
         Ok(())
@@ -98,6 +100,7 @@ impl World {
 
     /// Removes elements. What they held falls, and what rested on them wakes.
     pub fn remove_elements(&mut self, ids: &[u64]) -> Result<()> {
+        let _call = self.record(|| Call::RemoveElements(ids.to_vec()));
         let mut colliders = ids.iter().map(|&id| self.element_collider(id)).collect::<Result<Vec<_>>>()?;
         colliders.sort_unstable();
         colliders.dedup();
@@ -107,6 +110,7 @@ impl World {
 
     /// Removes a structure, with all of its elements that have come loose.
     pub fn remove_structure(&mut self, id: u64) -> Result<()> {
+        let _call = self.record(|| Call::RemoveStructure(id));
         let slot = self.structure_slot(id)?;
         let is_own = |record: &BodyRecord| record.chunk.is_some_and(|chunk| chunk.structure == slot);
         let bodies = self.ledger.registry.bodies.iter().filter(|(_, record)| is_own(record));
@@ -115,6 +119,7 @@ impl World {
 
     /// Swings a door open about one of its upright edges, or shuts it.
     pub fn set_door(&mut self, id: u64, open: bool) -> Result<()> {
+        let _call = self.record(|| Call::SetDoor(id, open));
         let collider = self.element_collider(id)?;
         let slot = self.element_of(collider);
         match self.ledger.graph.elements[slot].is_open {
@@ -131,6 +136,7 @@ impl World {
     /// Loads an element with a force, in N and world axes, until it is set again: snow, wind or stored
     /// goods that are not bodies. It counts only while the element stands, and moves nothing.
     pub fn stress_element(&mut self, id: u64, force: Vec3) -> Result<()> {
+        let _call = self.record(|| Call::StressElement(id, force));
         check::vector("force", force, check::STRONGEST)?;
         self.ledger.graph.apply_load(self.element_of(self.element_collider(id)?), force);
         Ok(())
@@ -201,7 +207,7 @@ impl World {
             defs.iter().enumerate().try_for_each(|(index, def)| {
                 let made = match ids.insert(def.id) {
                     true => make_element(registry, def, structure, records).map(|element| elements.push(element)),
-                    false => Err(Error::invalid("id", format_args!("{} is already in use", def.id))),
+                    false => Err(Error::id_in_use(def.id)),
                 };
                 match index.checked_sub(generated) {
                     Some(index) => made.within(format_args!("elements[{index}]")),

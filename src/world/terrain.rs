@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use glam::{IVec3, Vec3};
 
-use super::{World, job::Task};
+use super::{World, job::Task, recording::Call};
 use crate::{
     geometry::heightfield,
     gpu::shaders::GeometryEdit,
@@ -22,6 +22,7 @@ use crate::{
 impl World {
     /// Changes some heights and holes of a heightfield on the GPU. The bodies over the change wake.
     pub fn edit_terrain(&mut self, collider: ColliderHandle, edit: &TerrainEdit) -> Result<()> {
+        let _call = self.record(|| Call::EditTerrain(collider, edit.clone()));
         let slot = self.ledger.registry.collider_slot(collider)?;
         self.check_is_no_pile(self.ledger.registry.colliders[slot].body)?;
         if let Some(area) = self.write_terrain(slot, edit, None)? {
@@ -87,6 +88,7 @@ impl World {
     /// more than about 4 km out. The world's bounds stay centred on the origin, and events of earlier
     /// steps keep the old coordinates.
     pub fn shift_origin(&mut self, origin: IVec3) -> Result<()> {
+        let _call = self.record(|| Call::ShiftOrigin(origin));
         check::vector("origin", origin.as_vec3(), check::FARTHEST)?;
         self.submit(Task::ShiftOrigin(origin.as_vec3()), Layout::default(), 0);
         self.ledger.origin = self.ledger.origin.wrapping_add(origin);

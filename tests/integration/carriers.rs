@@ -27,7 +27,7 @@ fn healths(world: &World, id: u64) -> Vec<f32> {
 #[test]
 fn cart_of_two_by_three_is_turned_onto_a_bed_of_three_by_two_cell_by_cell() {
     let mut world = yard(&[flat(1, &["BBB", "BBB"], 0.0), flat(2, &["FF"; 3], 2.5)]);
-    world.load_blocking(1, 2).unwrap();
+    world.load_cargo_blocking(1, 2).unwrap();
     for part in world.run(3).vehicle(1).unwrap().parts {
         let [x, z] = part.cell;
         assert_eq!(part.holds, Some((2, [1 - z, x])));
@@ -43,13 +43,13 @@ fn twins_on_neighbouring_beds_stay_apart_and_keep_their_handles_damage_and_data(
     let twin = |id: u64, z| VehicleDef { data: format!("№{id}").into(), ..flat(id, &["FF"], z) };
     let mut world = yard(&[flat(1, &["BB", "FF", "BB"], 0.0), twin(2, -1.5), twin(3, 3.5)]);
     let handle = world.handle(3);
-    [2, 3].into_iter().for_each(|id| world.load_blocking(1, id).unwrap());
+    [2, 3].into_iter().for_each(|id| world.load_cargo_blocking(1, id).unwrap());
     world.damage_part(1, [1, 2], 10e3).unwrap();
     assert_eq!(
         [healths(&world, 1), healths(&world, 2), healths(&world, 3)],
         [vec![1.0; 6], vec![1.0; 2], vec![1.0, 0.75]]
     );
-    world.unload_blocking(3).unwrap();
+    world.unload_cargo_blocking(3).unwrap();
     let (info, state) = (world.run(30).vehicle(3).unwrap(), world.body_blocking(handle).unwrap());
     assert_eq!((info.body, &*info.data, info.parts[1].health, state.carried_by), (handle, "№3", 0.75, None));
     assert_near(state.position.y, 0.125, 0.01);
@@ -64,7 +64,7 @@ fn cargo_is_set_down_at_its_carriers_speed_with_its_own_aboard_and_then_drives()
     assert_names(world.apply_impulse(world.handle(2), Vec3::X), "is carried by 1");
     world.drive(1, Controls { throttle: 1.0, ..Controls::default() }).unwrap();
     let speed = world.run(90).state(1).velocity;
-    world.unload_blocking(2).unwrap();
+    world.unload_cargo_blocking(2).unwrap();
     world.drive(2, Controls::default()).unwrap();
     let (pickup, cart) = (world.run(30).state(2), world.state(3));
     assert!(speed.x > 3.0 && cart.carried_by == Some(2) && (pickup.position.y - 0.75).abs() < 0.05, "{pickup:?}");
@@ -127,7 +127,7 @@ fn impossible_loads_are_refused_with_the_reason_and_change_nothing() {
         flat(4, &["FF"], 0.0).at([2.5, 0.125, 0.0]),
     ];
     let mut world = yard(&[&near[..], &[tower, flat(5, &["F"], 0.0).at([-1.5, 0.125, 0.0])]].concat());
-    world.load_blocking(1, 4).unwrap();
+    world.load_cargo_blocking(1, 4).unwrap();
     let hash = world.hash_blocking().unwrap();
     let cases = [
         (1, 2, "too large"),
@@ -138,14 +138,16 @@ fn impossible_loads_are_refused_with_the_reason_and_change_nothing() {
         (2, 5, "no bed"),
         (11, 4, "already"),
     ];
-    cases.into_iter().for_each(|(carrier, cargo, reason)| assert_names(world.load_blocking(carrier, cargo), reason));
-    assert_names(world.unload_blocking(5), "not carried");
+    cases
+        .into_iter()
+        .for_each(|(carrier, cargo, reason)| assert_names(world.load_cargo_blocking(carrier, cargo), reason));
+    assert_names(world.unload_cargo_blocking(5), "not carried");
     assert_eq!(world.hash_blocking().unwrap(), hash);
 
     world.set_pose(world.handle(1), Vec3::Y * 30.0, Quat::IDENTITY).unwrap();
-    assert_names(world.unload_blocking(4), "no room");
+    assert_names(world.unload_cargo_blocking(4), "no room");
     world.remove(world.handle(4)).unwrap();
-    assert_names(world.load_blocking(1, 3), "too far");
+    assert_names(world.load_cargo_blocking(1, 3), "too far");
 }
 
 fn play(seed: u64, is_awkward: bool) -> u64 {
@@ -167,9 +169,9 @@ fn play(seed: u64, is_awkward: bool) -> u64 {
         _ = match random.u8(..10) {
             0..5 => world
                 .set_pose(own.body, beside, Quat::IDENTITY)
-                .and(world.load_blocking(carrier.id, own.id))
+                .and(world.load_cargo_blocking(carrier.id, own.id))
                 .map(|()| loads += 1),
-            5 | 6 => world.unload_blocking(own.id),
+            5 | 6 => world.unload_cargo_blocking(own.id),
             7 => world.crash_vehicle(carrier.id, random_vector(&mut random) * 3.0, 60e3),
             8 => world.damage_part(carrier.id, carrier.parts[random.usize(..carrier.parts.len())].cell, 45e3),
             _ => world.drive(carrier.id, Controls { throttle: 1.0, brake: 0.0, steer: 0.5 }),

@@ -148,3 +148,41 @@ fn without_an_adapter_the_program_says_what_to_install() {
     let (code, printed) = Folder::with_scene(SCENE).riprap_with("view", &[("WGPU_BACKEND", "webgpu")]);
     assert!(code == 1 && printed.contains("mesa-vulkan-drivers"), "{code}, {printed}");
 }
+
+#[test]
+fn recording_replays_without_its_scene_and_a_save_runs_by_itself() {
+    let folder = Folder::with_scene(&SCENE.replacen(
+        '{',
+        r#"{"timeline": [{"step": 5, "impulse": {"id": 2, "impulse": [900, 0, 0]}}],"#,
+        1,
+    ));
+    let hash = |printed: String| printed.split("hash ").nth(1).unwrap()[..16].to_owned();
+    let recorded = hash(folder.succeed("run scene.json --steps 20 --record bug --save END.SAVE"));
+    let longer = hash(folder.succeed("run scene.json --steps 25"));
+    fs::remove_file(folder.0.path().join("scene.json")).unwrap();
+    assert_eq!(hash(folder.succeed("run bug")), recorded);
+    assert_eq!(hash(folder.succeed("run END.SAVE --steps 5")), longer);
+
+    fs::write(folder.0.path().join("cut"), &folder.read("bug")[..500]).unwrap();
+    let (code, printed) = folder.riprap_with("run cut", &[]);
+    assert!(code == 2 && printed.contains("cut: the recording cannot be used: it is cut off"), "{code}, {printed}");
+}
+
+#[test]
+fn bench_writes_results_and_a_page_in_which_names_stay_text_and_compares_them() {
+    let folder = Folder::with_scene(SCENE);
+    fs::rename(folder.0.path().join("scene.json"), folder.0.path().join("a&b.json")).unwrap();
+    folder.succeed("bench a&b.json --steps 20 --warmup 0 --out old.json --html page.html");
+    let page = String::from_utf8(folder.read("page.html")).unwrap();
+    assert!(page.contains("a&amp;b.json") && !page.contains("a&b") && !page.contains("src="));
+
+    let mut results: Value = serde_json::from_slice(&folder.read("old.json")).unwrap();
+    let case = &mut results["results"][0];
+    // The ball falls half a metre, and the ground does not move.
+    assert!((case["drift_mm"].as_f64().unwrap() - 250.0).abs() < 5.0 && case["bodies_lost"] == 0, "{case}");
+    case["mean_wall_ms"] = (case["mean_wall_ms"].as_f64().unwrap() / 4.0).into();
+    fs::write(folder.0.path().join("new.json"), format!("\u{feff}{results}\r\n")).unwrap();
+    assert!(folder.succeed("bench --compare old.json new.json").contains("the new one is 4.00 times as fast"));
+    let (code, printed) = folder.riprap_with("bench --compare old.json a&b.json", &[]);
+    assert!(code == 2 && printed.contains("a&b.json: results: missing field"), "{code}, {printed}");
+}

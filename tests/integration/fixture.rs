@@ -78,7 +78,7 @@ pub fn bouncy(restitution: f32) -> Material {
 
 /// Tumbled boxes, about to land in a pile.
 pub fn rubble(count: u32) -> riprap::scene::Scene {
-    let scene = Benchmark::ALL.iter().find(|benchmark| benchmark.name == "rubble").unwrap().scene(count);
+    let scene = Benchmark::named("rubble").unwrap().scene(count);
     riprap::scene::Scene { settings: Settings::default(), ..scene }
 }
 
@@ -157,4 +157,17 @@ pub fn box_hull(half: Vec3) -> Shape {
 /// The events that `keep` accepts, without their steps.
 pub fn kinds(events: &[Event], keep: impl Fn(&EventKind) -> bool) -> Vec<EventKind> {
     events.iter().map(|event| event.kind.clone()).filter(keep).collect()
+}
+
+/// The world at the end of a recording that has been through its bytes. Every hash on the way must be the same.
+#[track_caller]
+pub fn replayed(recording: &riprap::Recording) -> World {
+    let recording = riprap::Recording::from_bytes(&recording.to_bytes().unwrap()).unwrap();
+    let mut world = recording.start(&GPU).unwrap();
+    for step in recording.steps() {
+        assert!(recording.apply(&mut world).unwrap(), "the hash differs at step {step}");
+        world.run(1);
+    }
+    assert!(recording.apply(&mut world).unwrap(), "the last hash differs");
+    world
 }

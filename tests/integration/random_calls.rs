@@ -9,7 +9,7 @@ use crate::{fixture::*, oracle::MAKERS};
 
 const ROUNDS: u64 = 700;
 
-struct Session {
+struct Caller {
     world: World,
     random: Rng,
     /// Stale ones stay in the list.
@@ -17,7 +17,7 @@ struct Session {
     events: Vec<Event>,
 }
 
-impl Session {
+impl Caller {
     fn spawn(&mut self, id: u64) -> riprap::Result<BodyHandle> {
         let random = &mut self.random;
         let place = random_vector(random) * 4.0 + Vec3::Y * 5.0;
@@ -118,17 +118,21 @@ fn play(seed: u64, interferes: bool) -> (Vec<u64>, u64, Vec<Event>) {
     let [_, field] = both_floors(20, |x, z| 0.03 * (x * x + z * z));
     let world =
         world_with(Settings { world_half_extent: 25.0, ..Settings::default() }, [field, cube(1, Vec3::Y * 2.0)]);
-    let mut session =
-        Session { handles: vec![(1, world.handle(1))], world, random: Rng::with_seed(seed), events: Vec::new() };
+    let mut caller =
+        Caller { handles: vec![(1, world.handle(1))], world, random: Rng::with_seed(seed), events: Vec::new() };
+    caller.world.start_recording_blocking().unwrap();
     let mut interference = Rng::with_seed(!seed);
     let failed = Vec::from_iter((2..ROUNDS).filter(|&id| {
         if interferes {
-            session.interfere(&mut interference);
+            caller.interfere(&mut interference);
         }
-        session.call(id).is_err()
+        caller.call(id).is_err()
     }));
-    let Session { mut world, handles, mut events, .. } = session;
+    let Caller { mut world, handles, mut events, .. } = caller;
     let hash = world.run(1).hash_blocking().unwrap();
+    if let Some(recording) = world.stop_recording().filter(|_| seed < 2 && !interferes) {
+        assert_eq!(replayed(&recording).hash_blocking().unwrap(), hash);
+    }
 
     let pieces = world.bodies_blocking().unwrap().into_iter().filter(|state| state.id != 0);
     let pieces = pieces.map(|state| (state.id, state.handle));

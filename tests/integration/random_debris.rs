@@ -53,21 +53,6 @@ fn call(world: &mut World, random: &mut Rng, origin: &mut Vec3) -> riprap::Resul
     }
 }
 
-/// Of all that can move, and of what has been cleared, in kg.
-fn total_mass(world: &mut World, cleared: f64) -> f64 {
-    let items = world.items_blocking().unwrap();
-    let whole = world.whole_bodies_blocking().unwrap();
-    // A plain, dynamic body's mass includes the items on it.
-    let rides = |item: &&ItemState| {
-        let holder = |own: &riprap::ItemInfo| world.item(own.inside.or(own.on)?);
-        let root = std::iter::successors(Some(item.info.clone()), holder).last().unwrap();
-        root.on.is_some_and(|on| whole.iter().any(|body| body.id == on && on >> 63 == 1) && !world.is_pile(on))
-    };
-    let loose: f64 = items.iter().filter(|item| !rides(item)).map(|item| item.info.mass).sum();
-    let bodies = world.bodies_blocking().unwrap().into_iter().filter(|body| body.id != 0);
-    bodies.map(|body| f64::from(body.mass)).sum::<f64>() + loose + world.piled_mass() + cleared
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Manner {
     Plain,
@@ -85,6 +70,9 @@ fn play(seed: u64, manner: Manner) -> (u64, Vec<Event>) {
     let record = |item: ItemState| (item.info.id, (item.info.quantity, item.info.data, item.info.mass));
     let mut records = BTreeMap::from_iter(world.items_blocking().unwrap().into_iter().map(record));
     let (mass, mut cleared) = (total_mass(&mut world, 0.0), 0.0);
+    if manner == Manner::Plain {
+        world.start_recording_blocking().unwrap();
+    }
     for round in 0..ROUNDS {
         _ = call(world.run(3), &mut random, &mut origin);
         if manner != Manner::Plain && round % 3 == 0 {
@@ -112,7 +100,11 @@ fn play(seed: u64, manner: Manner) -> (u64, Vec<Event>) {
         assert_eq!(BTreeMap::from_iter(items.into_iter().map(record)), records, "seed {seed}, round {round}");
         assert!((total_mass(&mut world, cleared) - mass).abs() < 0.02, "seed {seed}, round {round}");
     }
-    (world.hash_blocking().unwrap(), events)
+    let hash = world.hash_blocking().unwrap();
+    if let Some(recording) = world.recording().filter(|_| seed == 1) {
+        assert_eq!(replayed(recording).hash_blocking().unwrap(), hash);
+    }
+    (hash, events)
 }
 
 #[test]

@@ -106,14 +106,26 @@ fn damaged_and_newer_saves_are_refused_by_cause() {
 
 #[test]
 fn lost_device_is_an_error_and_the_last_save_goes_on_elsewhere() {
-    let (device, queue) = open_device(wgpu::Limits::default());
-    device.on_uncaptured_error(std::sync::Arc::new(drop));
-    let mut world = World::new(&device, &queue, Settings::default()).unwrap();
-    world.spawn(cube(1, Vec3::ZERO)).unwrap();
-    let save = world.run(2).save_blocking().unwrap().to_bytes().unwrap();
-    device.destroy();
-    assert!(matches!(world.step_blocking().and_then(|()| world.finish_blocking()), Err(Error::DeviceLost)));
-    assert_near(World::restore(&GPU, &save).unwrap().run(58).state(1).velocity.y, -G, 1e-3);
+    let gpu = Gpu::open(None).unwrap();
+    let mut world = rubble(30).build(&gpu).unwrap();
+    let save = world.run(20).save_blocking().unwrap().to_bytes().unwrap();
+    world.start_recording_blocking().unwrap();
+    let hash = world.run(10).hash_blocking().unwrap();
+    world.run(2);
+    gpu.device().destroy();
+
+    // The buffers would have to grow for these.
+    (1..200).for_each(|id| _ = world.spawn(cube(id, Vec3::X * id as f32)).unwrap());
+    let is_lost = |result: riprap::Result<()>| matches!(result, Err(Error::DeviceLost));
+    assert!(is_lost((0..10).try_for_each(|_| world.step_blocking())));
+    world.draw_buffers();
+    assert!(
+        is_lost(world.advance(1.0).map(drop)) && is_lost(world.poll().map(drop)) && is_lost(world.finish_blocking())
+    );
+    assert!(is_lost(world.bodies_blocking().map(drop)) && is_lost(world.save_blocking().map(drop)));
+    assert!(is_lost(world.query_blocking(&[riprap::Query::ray(Vec3::Y, Vec3::X)]).map(drop)));
+    assert_eq!(World::restore(&GPU, &save).unwrap().run(10).hash_blocking().unwrap(), hash);
+    assert_eq!(replayed(world.recording().unwrap()).body_count(), world.body_count());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Scene files, generators and timelines.
 
-use riprap::scene::{Benchmark, Generator, Pattern, Scene, Timeline};
+use riprap::scene::{Benchmark, Generator, Pattern, Scene, Sizing, Timeline};
 
 use crate::fixture::*;
 
@@ -44,14 +44,15 @@ fn scattered_bodies_do_not_overlap_and_follow_their_seed() {
 #[test]
 fn every_built_in_scene_and_benchmark_runs() {
     let built_in = Scene::built_in_names().map(|name| Scene::built_in(name).unwrap());
-    let with_bodies = Benchmark::ALL.iter().filter(|benchmark| benchmark.name != "wave");
+    let with_bodies =
+        Benchmark::ALL.iter().filter(|benchmark| benchmark.name != "wave" && benchmark.sizing == Sizing::Free);
     for scene in built_in.chain(with_bodies.map(|benchmark| benchmark.scene(100))) {
         let mut world = scene.build(&GPU).unwrap();
         let count = world.body_count() + world.element_count() - world.structures().count();
         assert!(count + world.item_count() + scene.timeline.len() > 10);
         assert_eq!(world.run(2).bodies_blocking().unwrap().len(), count);
     }
-    assert_eq!(std::fs::read_dir("assets/scenes").unwrap().count(), Scene::built_in_names().count());
+    assert_eq!(std::fs::read_dir("assets/scenes").unwrap().count() + 1, Scene::built_in_names().count());
 }
 
 #[test]
@@ -118,10 +119,42 @@ fn scene_survives_being_written_and_read() {
 }
 
 #[test]
-fn documented_scene_builds() {
-    let page = include_str!("../../docs/scene-format.md");
-    let json = page.split("```json").nth(1).unwrap().split("```").next().unwrap();
-    assert_eq!(Scene::parse(json).unwrap().build(&GPU).unwrap().body_count(), 3202);
+fn documented_scenes_build() {
+    let pages = std::fs::read_dir("docs").unwrap().map(|file| file.unwrap().path());
+    let mut counts = Vec::new();
+    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
+        for block in std::fs::read_to_string(&page).unwrap().split("```json").skip(1) {
+            let world = Scene::parse(block.split("```").next().unwrap()).and_then(|scene| scene.build(&GPU));
+            counts.push(world.unwrap_or_else(|error| panic!("{}: {error}", page.display())).body_count());
+        }
+    }
+    assert!(counts.len() >= 6 && counts.contains(&3202), "{counts:?}");
+}
+
+#[test]
+fn race_scenes_have_the_bodies_that_their_makers_give_them() {
+    for benchmark in Benchmark::ALL.iter().filter(|benchmark| !benchmark.is_long) {
+        if let Sizing::Fixed(count @ ..200_000) = benchmark.sizing {
+            let bodies = benchmark.scene(1).bodies;
+            let moving = bodies.iter().filter(|body| body.motion == Motion::Dynamic).count();
+            assert_eq!(moving, count as usize + usize::from(benchmark.name == "ring"), "{}", benchmark.name);
+        }
+    }
+}
+
+#[test]
+fn camera_eases_along_its_tour_whose_stops_must_be_in_order() {
+    let stop = |step, x| format!(r#"{{"step": {step}, "camera": {{"eye": [{x}, 5, 5], "target": [{x}, 0, 0]}}}}"#);
+    let touring = |stops: [String; 2]| {
+        Scene::parse(&format!(
+            r#"{{"camera": {{"eye": [0, 5, 5], "target": [0, 0, 0]}}, "tour": [{}]}}"#,
+            stops.join(",")
+        ))
+        .unwrap()
+    };
+    let scene = touring([stop(10, 8), stop(30, 2)]);
+    assert_eq!([0.0, 5.0, 10.0, 20.0, 99.0].map(|step| scene.camera_at(step).eye.x), [0.0, 4.0, 8.0, 5.0, 2.0]);
+    assert_names(touring([stop(10, 8), stop(10, 2)]).build(&GPU), "tour[1].step: must be greater than 10");
 }
 
 #[test]

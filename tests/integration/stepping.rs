@@ -78,7 +78,7 @@ fn stages_are_timed_only_when_asked_and_possible() {
     world.set_timing(Timing::Stages);
     world.run(2).finish_blocking().unwrap();
     let has_clock = GPU.device().features().contains(wgpu::Features::TIMESTAMP_QUERY);
-    assert_eq!(world.stats().gpu_times.iter().any(|(stage, _)| *stage == "solver"), has_clock);
+    assert_eq!(world.stats().gpu_times.iter().any(|own| own.name == "solver" && own.dispatches > 0), has_clock);
 }
 
 #[test]

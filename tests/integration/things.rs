@@ -76,3 +76,22 @@ impl Rummage for World {
         self.piled().iter().map(|own| own.milligrams as f64 / 1e6).sum()
     }
 }
+
+/// Of all that can move, and of what has been cleared, in kg.
+pub fn total_mass(world: &mut World, cleared: f64) -> f64 {
+    let items = world.items_blocking().unwrap();
+    let whole = world.whole_bodies_blocking().unwrap();
+    // A plain, dynamic body's mass includes the items on it.
+    let rides = |item: &&ItemState| {
+        let holder = |own: &riprap::ItemInfo| world.item(own.inside.or(own.on)?);
+        let root = std::iter::successors(Some(item.info.clone()), holder).last().unwrap();
+        root.on.is_some_and(|on| whole.iter().any(|body| body.id == on && on >> 63 == 1) && !world.is_pile(on))
+    };
+    let loose: f64 = items.iter().filter(|item| !rides(item)).map(|item| item.info.mass).sum();
+    let bodies = world
+        .bodies_blocking()
+        .unwrap()
+        .into_iter()
+        .filter(|body| world.element(body.id).is_some() || world.motion(body.handle).unwrap() != Motion::Fixed);
+    bodies.map(|body| f64::from(body.mass)).sum::<f64>() + loose + world.piled_mass() + cleared
+}

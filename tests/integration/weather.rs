@@ -55,7 +55,7 @@ fn quake_jostles_bodies_and_items_and_breaks_a_weak_column_by_its_strength() {
 /// Where the motes are, as a host would read them.
 fn motes(world: &mut World) -> Vec<Vec3> {
     world.finish_blocking().unwrap();
-    let (specks, device) = (world.draw_specks(1.0).unwrap(), GPU.device());
+    let (specks, device) = (world.speck_buffer(1.0).unwrap(), GPU.device());
     let (usage, size) = (wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST, specks.buffer.size());
     let copy = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let (mut encoder, (sender, mapped)) =

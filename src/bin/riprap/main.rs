@@ -1,11 +1,13 @@
 //! The `riprap` program. It uses the library's public API alone.
 
 mod bench;
+mod floor;
 mod frame;
 mod output;
 mod picture;
 mod render;
 mod run;
+mod source;
 mod stage;
 mod view;
 

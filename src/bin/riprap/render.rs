@@ -14,8 +14,9 @@ use riprap::{
 
 use crate::{
     output,
-    picture::{Orbit, Overlay, Painter, Quality, Shot},
-    stage::{Source, Stage},
+    picture::{Overlay, Painter, Quality, Shot},
+    source::Subject,
+    stage::Stage,
 };
 
 /// From 1, the best colours, to 30, the quickest.
@@ -24,8 +25,8 @@ const GIF_FRAMES_PER_SECOND: f32 = 20.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene file, or the name of a built-in scene [default: building]
-    scene: Option<PathBuf>,
+    #[command(flatten)]
+    subject: Subject,
     /// A .png of the last step, or a .gif of them all
     #[arg(long, short, value_name = "FILE", default_value = "riprap.png")]
     out: PathBuf,
@@ -44,10 +45,7 @@ pub struct Arguments {
     /// What the camera looks at [default: the scene's]
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
     target: Option<Vec3>,
-    /// Tint sleeping bodies blue
-    #[arg(long)]
-    tint_sleepers: bool,
-    /// What to show of structures and blasts
+    /// What to show
     #[arg(long, value_name = "WHAT", value_enum, default_value_t)]
     show: Overlay,
     /// The storey whose rooms or light are shown
@@ -69,16 +67,15 @@ fn parse_point(text: &str) -> Result<Vec3, &'static str> {
 
 impl Arguments {
     /// What the viewer does instead where there is no display.
-    pub fn film(scene: Option<PathBuf>, out: &Path) -> Self {
+    pub fn film(subject: Subject, out: &Path) -> Self {
         Self {
-            scene,
+            subject,
             out: out.to_owned(),
-            steps: 480,
+            steps: 720,
             every: None,
             size: None,
             eye: None,
             target: None,
-            tint_sleepers: false,
             show: Overlay::Materials,
             storey: 0,
         }
@@ -94,31 +91,26 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
             return Err(Error::Invalid { field: "--out".to_owned(), problem }.into());
         }
     };
-    let source = Source::open(arguments.scene.as_deref())?;
+    let source = arguments.subject.open()?;
     let file = PendingFile::create(&arguments.out)?;
     let gpu = Gpu::open(adapter)?;
     let mut stage = Stage::new(&source, &gpu)?;
 
-    let framed = Orbit::framing(&source.scene);
-    let camera =
-        Camera { eye: arguments.eye.unwrap_or(framed.eye()), target: arguments.target.unwrap_or(framed.target) };
-    let shot = Shot {
-        orbit: Orbit::looking(camera),
-        blend: 1.0,
-        tint_sleepers: arguments.tint_sleepers,
-        overlay: arguments.show,
-        storey: arguments.storey,
-    };
+    let (first_step, hz) = (stage.world.step_count(), stage.world.settings().hz);
+    let tour = source.tour(&mut stage.world)?;
     let size = arguments.size.unwrap_or(UVec2::new(640, 360) * if is_film { 1 } else { 2 });
     let mut painter = Painter::new(&gpu, Quality::FINE, size);
     let bar = output::progress("rendering", arguments.steps);
     let mut picture_at = |step: u64| {
-        while stage.world.step_count() < step {
+        while stage.world.step_count() < first_step + step {
             stage.step_blocking()?;
             stage.poll()?.iter().for_each(output::warn_of);
             bar.inc(1);
         }
         stage.world.finish_blocking()?;
+        let own = tour.camera_at(stage.world.step_count() as f64);
+        let camera = Camera { eye: arguments.eye.unwrap_or(own.eye), target: arguments.target.unwrap_or(own.target) };
+        let shot = Shot { overlay: arguments.show, storey: arguments.storey, ..Shot::through(camera) };
         painter.draw(&mut stage.world, &shot, true)?;
         painter.read_blocking()
     };
@@ -127,7 +119,6 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
         if !is_film {
             return Ok(picture_at(arguments.steps)?.write_to(writer, ImageFormat::Png)?);
         }
-        let hz = source.scene.settings.hz;
         let every = arguments.every.unwrap_or((hz / GIF_FRAMES_PER_SECOND).ceil() as u32);
         // Players slow down delays under 20 ms.
         let delay = Delay::from_numer_denom_ms(((every as f32 * 1e3 / hz).round() as u32).max(20), 1);

@@ -1,7 +1,6 @@
 //! `riprap run`: steps a scene without a window and reports on it.
 
 use std::{
-    io::Write,
     path::PathBuf,
     time::{Duration, Instant},
 };
@@ -12,22 +11,17 @@ use serde::Serialize;
 use crate::{
     frame::Frame,
     output,
-    stage::{Source, Stage},
+    source::{Contents, Subject},
+    stage::Stage,
 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene file, or the name of a built-in scene
-    scene: PathBuf,
-    /// How many steps to run [default: 600, or 36000 at most with --until-settled]
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 600,
-        default_value_if("until_settled", "true", "36000"),
-        hide_default_value = true
-    )]
-    steps: u64,
+    #[command(flatten)]
+    subject: Subject,
+    /// How many steps to run [default: 600, a recording's own, or 36000 at most with --until-settled]
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
     /// Stop once the timeline is over and all is at rest
     #[arg(long)]
     until_settled: bool,
@@ -46,6 +40,9 @@ pub struct Arguments {
     /// Start from this save, and go on with the scene's timeline from its step
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Write a recording of the run to this file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -62,19 +59,31 @@ struct Report {
 }
 
 pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
-    if arguments.warmup >= arguments.steps.max(1) {
-        let problem = format!("must be less than --steps, which is {}", arguments.steps);
+    let source = arguments.subject.open()?;
+    let recording = if let Contents::Recording(recording) = &source.contents { Some(recording) } else { None };
+    let usual = recording.map_or(600, |recording| recording.steps().end - recording.steps().start);
+    let steps = arguments.steps.unwrap_or(if arguments.until_settled { 36_000 } else { usual });
+    if arguments.warmup >= steps.max(1) {
+        let problem = format!("must be less than --steps, which is {steps}");
         return Err(Error::Invalid { field: "--warmup".to_owned(), problem }.into());
     }
-    let source = Source::open(Some(&arguments.scene))?;
     let file = arguments.report.as_deref().map(PendingFile::create).transpose()?;
     let save = arguments.save.as_deref().map(PendingFile::create).transpose()?;
+    let record = arguments.record.as_deref().map(PendingFile::create).transpose()?;
     let gpu = Gpu::open(adapter)?;
     let mut stage = match &arguments.resume {
         Some(path) => Stage::playing(&source, World::load(&gpu, path)?),
         None => Stage::new(&source, &gpu)?,
     };
-    let report = play(&mut stage, arguments).map_err(|error| error.in_file(&source.name))?;
+    if record.is_some() {
+        stage.record_blocking()?;
+    }
+    let played = play(&mut stage, steps, arguments);
+    // A recording of a run that has failed is the most useful kind.
+    if let Some((file, recording)) = record.zip(stage.recording()) {
+        file.write_bytes(&recording.to_bytes()?)?;
+    }
+    let report = played.map_err(|error| error.in_file(&source.name))?;
 
     let bodies = report.frames.last().map_or(&[][..], |frame| &frame.bodies);
     let asleep = bodies.iter().filter(|body| body.asleep).count();
@@ -90,22 +99,22 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
         eprintln!("warning: the world is not at rest after {} steps", report.steps);
     }
     if let Some(save) = save {
-        let bytes = stage.world.save_blocking()?.to_bytes()?;
-        save.write(|writer| anyhow::Ok(writer.write_all(&bytes)?))?;
+        save.write_bytes(&stage.world.save_blocking()?.to_bytes()?)?;
     }
     if let Some(file) = file {
         file.write(|writer| anyhow::Ok(serde_json::to_writer(writer, &report)?))?;
     }
-    output::print(&summary)
+    output::print(&summary)?;
+    stage.divergence().map_or(Ok(()), |problem| anyhow::bail!("{}: {problem}", source.name.display()))
 }
 
-fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
-    let bar = output::progress("running", arguments.steps);
+fn play(stage: &mut Stage, most_steps: u64, arguments: &Arguments) -> riprap::Result<Report> {
+    let bar = output::progress("running", most_steps);
     let frame = |stage: &mut Stage| Frame::of(&mut stage.world, arguments.report.is_some());
     let (mut frames, mut events) = (Vec::new(), Vec::new());
     let mut started = Instant::now();
     let (mut reading, first_step) = (Duration::ZERO, stage.world.step_count());
-    for done in 0..arguments.steps {
+    for done in 0..most_steps {
         if done == arguments.warmup {
             stage.world.finish_blocking()?;
             (started, reading) = (Instant::now(), Duration::ZERO);
@@ -115,8 +124,7 @@ fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
         if arguments.until_settled && stage.is_at_rest_blocking()? {
             break;
         }
-        if done + 1 < arguments.steps
-            && arguments.every.is_some_and(|every| stage.world.step_count().is_multiple_of(every))
+        if done + 1 < most_steps && arguments.every.is_some_and(|every| stage.world.step_count().is_multiple_of(every))
         {
             stage.world.finish_blocking()?;
             let finished = Instant::now();
@@ -125,6 +133,7 @@ fn play(stage: &mut Stage, arguments: &Arguments) -> riprap::Result<Report> {
         }
         bar.inc(1);
     }
+    stage.catch_up()?;
     stage.world.finish_blocking()?;
     let steps = stage.world.step_count() - first_step;
     let timed_steps = steps.checked_sub(arguments.warmup).unwrap_or(steps).max(1) as f64;

@@ -37,6 +37,12 @@ fn check_count(factors: &[u32]) -> Result<()> {
 }
 
 impl StructureDef {
+    /// A copy that stands for the same structure on any machine.
+    pub(crate) fn without_files(&self) -> Self {
+        let read = matches!(self.from, Some(Blueprint::Voxels(_))).then(|| self.clone().expanded().ok());
+        read.flatten().unwrap_or_else(|| self.clone())
+    }
+
     /// The same structure with its blueprint turned into elements, which come first. Reads a voxel model's file.
     pub fn expanded(mut self) -> Result<Self> {
         self.check()?;

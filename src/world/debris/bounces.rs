@@ -10,12 +10,13 @@ use crate::{
     gpu::shaders::{self as wgsl, Throw},
     model::{body::Motion, bounce::Bounce, check, error::Result, event::EventKind, handle::BodyHandle},
     state::{capacity::Layout, registry::Features},
-    world::World,
+    world::{World, recording::Call},
 };
 
 impl World {
     /// Gives a body a bounce profile, or takes it away. Its next hit counts as the first of a throw.
     pub fn set_bounce(&mut self, body: BodyHandle, bounce: Option<Bounce>) -> Result<()> {
+        let _call = self.record(|| Call::SetBounce(body, bounce.clone()));
         let slot = self.ledger.registry.body_slot(body)?;
         self.check_bounce(bounce.as_ref())?;
         if bounce.is_some() || self.ledger.registry.bodies[slot].bounce.is_some() {
@@ -27,6 +28,7 @@ impl World {
 
     /// Ends a throw, as for a catch. The body hops no more until it has come to rest, or is tossed or given a profile.
     pub fn cancel_throw(&mut self, body: BodyHandle) -> Result<()> {
+        let _call = self.record(|| Call::CancelThrow(body));
         let slot = self.ledger.registry.body_slot(body)?;
         if self.ledger.registry.bodies[slot].bounce.is_some() {
             self.send_throw(slot, wgsl::BOUNCE_SPENT, 0);
@@ -37,6 +39,7 @@ impl World {
     /// Pops the dynamic body or the item with your id `id` up from where it lies, so that it comes down `tiles` away
     /// in a random direction. A body then bounces harmlessly by its profile. Unless `silent`, that raises an event.
     pub fn toss(&mut self, id: u64, tiles: f32, silent: bool) -> Result<()> {
+        let _call = self.record(|| Call::Toss(id, tiles, silent));
         check::size("tiles", tiles)?;
         let gravity = self.settings().gravity;
         let up = -gravity.normalize_or(Vec3::NEG_Y);
@@ -63,6 +66,7 @@ impl World {
 
     /// A silent toss of one tile, as for a spent casing.
     pub fn eject(&mut self, id: u64) -> Result<()> {
+        let _call = self.record(|| Call::Eject(id));
         self.toss(id, 1.0, true)
     }
 

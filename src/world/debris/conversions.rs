@@ -19,13 +19,14 @@ use crate::{
         shape::{ColliderDef, Shape},
     },
     state::{collider::Inherited, commands::Start, registry::BodyRecord},
-    world::World,
+    world::{World, recording::Call},
 };
 
 impl World {
     /// Turns the body or element with your id `id` into an item of the same id, shape and mass, which is set down
     /// where that was. A [`Removed`](crate::EventKind::Removed) event tells that the body is gone.
     pub fn body_to_item(&mut self, id: u64, kind: Option<&str>) -> Result<()> {
+        let _call = self.record(|| Call::BodyToItem(id, kind.map(str::to_owned)));
         let object = self.object_with_id(id)?;
         let registry = &self.ledger.registry;
         let first = &registry.colliders[object];
@@ -71,6 +72,7 @@ impl World {
     /// Turns an item into a dynamic body of the same id, shape and mass, at rest where the item is. Its contents spill.
     /// A body has no kind, quantity or data, so read those with [`item`](Self::item) first.
     pub fn item_to_body(&mut self, id: u64) -> Result<BodyHandle> {
+        let _call = self.record(|| Call::ItemToBody(id));
         let slot = self.item_slot(id)?;
         let item = self.ledger.items.records[slot].clone();
         let inherited =

@@ -21,7 +21,7 @@ use crate::{
         shape::Shape,
     },
     state::registry::{BodyRecord, Duty},
-    world::World,
+    world::{World, recording::Call},
 };
 
 /// Things that fall together come down up to this far from where they were, in m.
@@ -44,6 +44,7 @@ impl World {
 
     /// Divides the cube with the id `id` into two of about half its mass, and returns their ids.
     pub fn divide_cube(&mut self, id: u64) -> Result<[u64; 2]> {
+        let _call = self.record(|| Call::DivideCube(id));
         let body = self.find(id).map(BodyHandle::slot);
         let body = body.filter(|body| self.ledger.items.cubes.get(body).is_some_and(|cube| cube.berths.len() > 1));
         let halves = self.divide(
@@ -56,6 +57,7 @@ impl World {
     /// Gives an item that travels in a cube a small one of its own, and returns that one's id.
     /// One that is inside or on another takes that along.
     pub fn branch_item(&mut self, id: u64) -> Result<u64> {
+        let _call = self.record(|| Call::BranchItem(id));
         let slot = self.ledger.items.root_of(self.item_slot(id)?);
         let outside = || Error::invalid("id", format_args!("item {id} is in no cube"));
         let mut body = self.ledger.items.cube_of(slot).ok_or_else(outside)?;

@@ -24,7 +24,7 @@ use crate::{
         shape::Shape,
         weather::DustDef,
     },
-    world::World,
+    world::{World, recording::Call},
 };
 
 /// A wave or the weather gathers items into cubes of at most this many tiles, so that each goes its own way.
@@ -35,6 +35,7 @@ const LEAST_SPEED: f32 = wgsl::LEAST_KICK;
 impl World {
     /// Strikes an item with a blow of `energy`, in J, which may destroy it. It does not move.
     pub fn damage_item(&mut self, id: u64, energy: f32) -> Result<()> {
+        let _call = self.record(|| Call::DamageItem(id, energy));
         check::between("energy", energy, 0.0..=f32::INFINITY)?;
         let slot = self.item_slot(id)?;
         self.break_item(slot, (f64::from(energy) / self.ledger.items.records[slot].mass) as f32);
@@ -44,6 +45,7 @@ impl World {
 
     /// Heats an item as a fire would, which destroys it unless it resists that or cannot burn.
     pub fn burn_item(&mut self, id: u64) -> Result<()> {
+        let _call = self.record(|| Call::BurnItem(id));
         self.heat_item(self.item_slot(id)?, None);
         self.weigh_holders();
         Ok(())

@@ -99,7 +99,7 @@ impl World {
         if self.item_count() == 0 {
             return Ok(Vec::new());
         }
-        self.draw_specks(1.0)?;
+        self.speck_buffer(1.0)?;
         let specks: Vec<wgsl::Speck> = self.item_column_blocking(Column::Specks)?;
         let items = &self.ledger.items;
         let state = |slot: u32| {
@@ -167,7 +167,7 @@ impl World {
     }
 
     /// Has the GPU write items and dust for drawing, `blend` of the way from the previous step to the current one.
-    pub fn draw_specks(&mut self, blend: f32) -> Result<SpeckBuffer> {
+    pub fn speck_buffer(&mut self, blend: f32) -> Result<SpeckBuffer> {
         check::between("blend", blend, 0.0..=1.0)?;
         let Layout { items, dust, .. } = self.needs(0, 0, 0);
         let dust = if self.ledger.weather.dust.until >= self.ledger.step { dust } else { 0 };

@@ -25,7 +25,7 @@ use crate::{
         shape::{Shape, placed_bounds},
     },
     state::{capacity::Layout, collider::Inherited, registry::Features},
-    world::{World, colliders::check_has_mass},
+    world::{World, colliders::check_has_mass, recording::Call},
 };
 
 const MOST_WAITING_SHOVES: usize = 1 << 16;
@@ -40,17 +40,20 @@ pub struct Heft {
 impl World {
     /// Adds kinds of item by name. They may name each other and earlier ones. One with a known name takes that kind's place.
     pub fn add_item_kinds(&mut self, kinds: &BTreeMap<Arc<str>, ItemKind>) -> Result<()> {
+        let _call = self.record(|| Call::AddItemKinds(kinds.clone()));
         self.ledger.items.kinds.add(kinds)
     }
 
     /// Adds an item. In the next step it is set on the surface under it, or starts to fall.
     pub fn add_item(&mut self, def: ItemDef) -> Result<()> {
+        let _call = self.record(|| Call::AddItem(def.clone()));
         self.add_named_items(&[def], |_, error| error)
     }
 
     /// Adds all these items or none. They may be inside and on each other in any order, and one that is put
     /// on top of another of them stands on that.
     pub fn add_items(&mut self, defs: &[ItemDef]) -> Result<()> {
+        let _call = self.record(|| Call::AddItems(defs.to_vec()));
         self.add_named_items(defs, |index, error| error.within(format_args!("items[{index}]")))
     }
 
@@ -68,7 +71,7 @@ impl World {
             let known = masses.last().copied().filter(|_| like(&defs[index - 1]));
             let checked =
                 check::id(def.id).and(self.ledger.registry.check_id_is_free(def.id)).and_then(|()| match is_twice {
-                    true => Err(Error::invalid("id", format_args!("{} is already in use", def.id))),
+                    true => Err(Error::id_in_use(def.id)),
                     false => self.check_item(def, known).map(|mass| masses.push(mass)),
                 });
             named(index, checked)?;
@@ -184,6 +187,7 @@ impl World {
 
     /// Removes an item and all that is inside it, each with an event. What stood on it drops.
     pub fn remove_item(&mut self, id: u64) -> Result<()> {
+        let _call = self.record(|| Call::RemoveItem(id));
         let slot = self.item_slot(id)?;
         self.drop_riders(slot);
         self.discard_item(slot, |id| EventKind::Removed { id });
@@ -218,6 +222,7 @@ impl World {
 
     /// Puts an item inside another, from wherever it is. What stood on it drops.
     pub fn stow_item(&mut self, id: u64, container: u64) -> Result<()> {
+        let _call = self.record(|| Call::StowItem(id, container));
         let (slot, parent) = (self.item_slot(id)?, self.item_slot(container).within("inside")?);
         let items = &self.ledger.items;
         let holders = Vec::from_iter(items.lineage(parent));
@@ -237,6 +242,7 @@ impl World {
 
     /// Takes an item from wherever it is, with all that it holds, and sets it on the surface under `position`.
     pub fn set_item_down(&mut self, id: u64, position: Vec3, rotation: Quat) -> Result<()> {
+        let _call = self.record(|| Call::SetItemDown(id, position, rotation));
         let (slot, pose) = (self.item_slot(id)?, check::pose(position, rotation)?);
         self.move_item(slot, Some(Place::Moving));
         self.show_item(slot, (wgsl::ITEM_WAITING, 0), self.middle_of(slot, pose.0, pose.1), wgsl::ORDER_PLACE);
@@ -246,6 +252,7 @@ impl World {
 
     /// Sends an item flying from where it is, at `velocity` in m/s. One that is inside another leaves from there.
     pub fn throw_item(&mut self, id: u64, velocity: Vec3) -> Result<()> {
+        let _call = self.record(|| Call::ThrowItem(id, velocity));
         check::vector("velocity", velocity, check::FASTEST)?;
         let slot = self.item_slot(id)?;
         self.bring_out(slot);
@@ -266,6 +273,7 @@ impl World {
 
     /// Changes how many of an item there are. Its mass follows.
     pub fn set_item_quantity(&mut self, id: u64, quantity: u32) -> Result<()> {
+        let _call = self.record(|| Call::SetItemQuantity(id, quantity));
         check::between("quantity", quantity, 1..=u32::MAX)?;
         let slot = self.item_slot(id)?;
         let item = &mut self.ledger.items.records[slot];
@@ -280,6 +288,7 @@ impl World {
 
     /// Replaces an item's data.
     pub fn set_item_data(&mut self, id: u64, data: &str) -> Result<()> {
+        let _call = self.record(|| Call::SetItemData(id, data.to_owned()));
         item::check_data(data)?;
         let slot = self.item_slot(id)?;
         self.ledger.items.records[slot].data = data.into();
@@ -288,6 +297,7 @@ impl World {
 
     /// Strikes the items within a sphere in the next step. They start to move after the lag.
     pub fn shove_items(&mut self, shove: Shove) -> Result<()> {
+        let _call = self.record(|| Call::ShoveItems(shove));
         shove.check()?;
         check::between("the count of waiting shoves", self.ledger.items.shoves.len() + 1, 0..=MOST_WAITING_SHOVES)?;
         self.ledger.items.shoves.push_back(shove);

@@ -10,7 +10,7 @@ use crate::{
         litter::{Appetite, Area, Clearing, Litter, LitterClass},
     },
     piles::tile::{CELLS, Purpose},
-    world::World,
+    world::{World, recording::Call},
 };
 
 /// Piles are looked at for their age once in this many steps.
@@ -48,6 +48,7 @@ impl World {
     /// Removes litter that lies still within an area: whole items and bodies from the oldest on, then from piles.
     /// [`Cleared`](EventKind::Cleared) events tell what went; those of piles come after the lag.
     pub fn consume_litter(&mut self, appetite: Appetite) -> Result<()> {
+        let _call = self.record(|| Call::ConsumeLitter(appetite));
         appetite.check()?;
         let is_wanted = |class: LitterClass| appetite.class.is_none_or(|wanted| wanted == class);
         let mut hunger = appetite.mass.map_or(f64::INFINITY, f64::from);

@@ -24,7 +24,7 @@ use crate::{
         tile::{CELLS, Cell, Purpose, SIDE},
     },
     state::registry::BodyRecord,
-    world::World,
+    world::{World, recording::Call},
 };
 
 /// What is dug out comes down about this many times the hole's radius away, and this much more, in m.
@@ -34,6 +34,7 @@ const DIG_MARGIN: f32 = 1.0;
 impl World {
     /// Throws what piles have within an area out of it, as debris. That appears after the lag.
     pub fn dig(&mut self, area: Area) -> Result<()> {
+        let _call = self.record(|| Call::Dig(area));
         area.check()?;
         self.throw_out(area, (self.settings().gravity.length() * (DIG_RANGE * area.radius + DIG_MARGIN)).sqrt());
         Ok(())

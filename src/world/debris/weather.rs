@@ -14,7 +14,7 @@ use crate::{
     },
     piles::tile::{CELLS, offset_of},
     state::{capacity::Layout, errands::Errands, registry::Features},
-    world::World,
+    world::{World, recording::Call},
 };
 
 /// The wind's pattern starts over after this long, in s.
@@ -34,6 +34,7 @@ impl World {
 
     /// Sets the wind from the next step on.
     pub fn set_wind(&mut self, wind: Wind) -> Result<()> {
+        let _call = self.record(|| Call::SetWind(wind));
         wind.check()?;
         if wind.velocity != Vec3::ZERO {
             self.expect_weather()?;
@@ -44,6 +45,7 @@ impl World {
 
     /// Starts a quake in the next step, in place of any that is going on.
     pub fn shake(&mut self, quake: Quake) -> Result<()> {
+        let _call = self.record(|| Call::Shake(quake));
         quake.check()?;
         self.expect_weather()?;
         self.ledger.weather.quake = Some((quake, self.ledger.step));
@@ -59,6 +61,7 @@ impl World {
 
     /// Raises a cloud in the next step. Past [`dust_budget`](crate::Settings::dust_budget), the oldest motes make room.
     pub fn raise_dust(&mut self, def: DustDef) -> Result<()> {
+        let _call = self.record(|| Call::RaiseDust(def));
         def.check()?;
         self.raise_cloud(def, 0);
         Ok(())

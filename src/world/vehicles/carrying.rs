@@ -15,7 +15,7 @@ use crate::{
     },
     state::commands::Start,
     vehicle::{Placing, placed},
-    world::World,
+    world::{World, recording::Call},
 };
 
 /// In cells: how far over or under its carrier cargo may be; and the gaps at which free ground is looked for.
@@ -36,7 +36,8 @@ impl World {
     }
 
     /// Puts a vehicle on the first free spot of another's beds. It must stand within one cell of that. Takes your ids.
-    pub fn load_blocking(&mut self, carrier: u64, cargo: u64) -> Result<()> {
+    pub fn load_cargo_blocking(&mut self, carrier: u64, cargo: u64) -> Result<()> {
+        let _call = self.record(|| Call::LoadCargo(carrier, cargo));
         let [under, slot] = [self.vehicle_slot("carrier", carrier)?, self.vehicle_slot("cargo", cargo)?];
         let (fleet, registry) = (&self.ledger.fleet, &self.ledger.registry);
         let refused = |problem: &str| Err(Error::invalid("cargo", format_args!("{cargo} {problem}")));
@@ -84,7 +85,8 @@ impl World {
     }
 
     /// Sets the vehicle with your id `cargo` down on free ground near its outermost carrier, at that one's velocity.
-    pub fn unload_blocking(&mut self, cargo: u64) -> Result<()> {
+    pub fn unload_cargo_blocking(&mut self, cargo: u64) -> Result<()> {
+        let _call = self.record(|| Call::UnloadCargo(cargo));
         let slot = self.vehicle_slot("cargo", cargo)?;
         let refused = |problem: &str| Error::invalid("cargo", format_args!("{cargo} {problem}"));
         let under = self.ledger.fleet.carrier_of(slot).ok_or_else(|| refused("is not carried"))?;

@@ -30,6 +30,7 @@ use crate::{
         Mount, Vehicle, placed,
         wheel::{Axle, HALF_WIDTH},
     },
+    world::recording::Call,
 };
 
 /// The share of a wheel's mass that is its tyre's.
@@ -49,6 +50,7 @@ struct Draft<'a> {
 impl World {
     /// Adds a vehicle, with its brakes on. Calls that move, push or read a body work on it too.
     pub fn spawn_vehicle(&mut self, def: &VehicleDef) -> Result<BodyHandle> {
+        let _call = self.record(|| Call::SpawnVehicle(def.clone()));
         let (mut ids, mut colliders) = (BTreeSet::new(), 0);
         let draft = self.draft_vehicle(def, 0, &mut ids, &mut colliders)?;
         self.check_room(self.needs(ids.len() as u64, colliders, colliders / 2), || format!("vehicle {}", def.id))?;
@@ -67,7 +69,7 @@ impl World {
         check::between("the depth of cargo", depth, 0..=DEEPEST_CARGO)?;
         self.ledger.registry.check_id_is_free(def.id)?;
         if !ids.insert(def.id) {
-            return Err(Error::invalid("id", format_args!("{} is already in use", def.id)));
+            return Err(Error::id_in_use(def.id));
         }
         let parts = def.checked_parts()?;
         let (vehicle, mut records) = (Vehicle::new(def, &parts)?, Vec::new());
@@ -243,6 +245,7 @@ impl World {
 
     /// Sets what the driver of the vehicle with your id `id` does.
     pub fn drive(&mut self, id: u64, controls: Controls) -> Result<()> {
+        let _call = self.record(|| Call::Drive(id, controls));
         controls.check()?;
         let slot = self.vehicle_slot("id", id)?;
         self.check_is_no_cargo(slot)?;

@@ -17,7 +17,7 @@ use crate::{
     },
     state::{commands::Start, registry::BodyRecord},
     vehicle::{Vehicle, patches},
-    world::World,
+    world::{World, recording::Call},
 };
 
 /// Energies in J, by collider.
@@ -26,6 +26,7 @@ type Blows = BTreeMap<u32, f32>;
 impl World {
     /// Damages one part of the vehicle with your id `id` by a blow of `energy`, in J. A loaded bed cell passes it on.
     pub fn damage_part(&mut self, id: u64, cell: Cell, energy: f32) -> Result<()> {
+        let _call = self.record(|| Call::DamagePart(id, cell, energy));
         check::between("energy", energy, 0.0..=f32::INFINITY)?;
         let part = self.ledger.fleet[self.vehicle_slot("id", id)?].parts.get(&cell);
         let part = part.ok_or_else(|| Error::invalid("cell", format_args!("vehicle {id} has no part at {cell:?}")))?;
@@ -35,6 +36,7 @@ impl World {
 
     /// Damages a vehicle and all its cargo as a crash does, at the part nearest to a point in its own frame.
     pub fn crash_vehicle(&mut self, id: u64, point: Vec3, energy: f32) -> Result<()> {
+        let _call = self.record(|| Call::CrashVehicle(id, point, energy));
         check::between("energy", energy, 0.0..=f32::INFINITY)?;
         check::vector("point", point, check::FARTHEST)?;
         let (slot, fleet) = (self.vehicle_slot("id", id)?, &self.ledger.fleet);

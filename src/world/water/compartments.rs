@@ -21,7 +21,7 @@ use crate::{
         collider::Form,
         compartment::{Compartment, Wall},
     },
-    world::World,
+    world::{World, recording::Call},
 };
 
 /// A smaller hole, in m², is a seam.
@@ -30,9 +30,10 @@ const LEAST_AREA: f32 = 1e-6;
 impl World {
     /// Gives a body or a loose structure a space of air. A collider or element that bounds it leaves a hole when it goes.
     pub fn add_compartment(&mut self, def: CompartmentDef) -> Result<()> {
+        let _call = self.record(|| Call::AddCompartment(def.clone()));
         def.check()?;
         if self.ledger.waters.compartments_by_id.contains_key(&def.id) {
-            return Err(Error::invalid("id", format_args!("{} is already in use", def.id)));
+            return Err(Error::id_in_use(def.id));
         }
         let body = self.ledger.registry.body_with_id("body", def.body)?.slot();
         if !self.ledger.registry.bodies[body].duty.is_plain() {
@@ -89,6 +90,7 @@ impl World {
 
     /// Makes a hole in a compartment.
     pub fn breach(&mut self, breach: Breach) -> Result<()> {
+        let _call = self.record(|| Call::Breach(breach));
         breach.check()?;
         let slot = self.compartment_slot(breach.id)?;
         self.open_breach(slot, &[self.ledger.waters.compartments[slot].origin + breach.position], breach.area);
@@ -97,6 +99,7 @@ impl World {
 
     /// Closes all the holes of a compartment, and leaves this share of it flooded.
     pub fn mend_compartment(&mut self, id: u64, flooded: f32) -> Result<()> {
+        let _call = self.record(|| Call::MendCompartment(id, flooded));
         check::between("flooded", flooded, 0.0..=1.0)?;
         let slot = self.compartment_slot(id)?;
         let own = &mut self.ledger.waters.compartments[slot];

@@ -19,6 +19,7 @@ use crate::{
         registry::Features,
         water::{Tide, Water},
     },
+    world::recording::Call,
 };
 
 const MOST_WAITING_DROPS: usize = 1 << 12;
@@ -31,6 +32,7 @@ impl World {
 
     /// Adds a body of water, or replaces the one with that id. What is in it wakes. There can be 16.
     pub fn set_water(&mut self, def: WaterDef) -> Result<()> {
+        let _call = self.record(|| Call::SetWater(def));
         def.check()?;
         let all = &self.ledger.waters.all;
         let place = all.iter().position(|water| water.def.id == def.id).unwrap_or(all.len());
@@ -52,6 +54,7 @@ impl World {
 
     /// Removes the body of water with your id `id`.
     pub fn remove_water(&mut self, id: u64) -> Result<()> {
+        let _call = self.record(|| Call::RemoveWater(id));
         let place = self.waters().position(|def| def.id == id);
         let place = place.ok_or_else(|| Error::invalid("id", format_args!("no water has the id {id}")))?;
         self.ledger.waters.all.remove(place);
@@ -77,6 +80,7 @@ impl World {
 
     /// Makes ripples.
     pub fn splash(&mut self, splash: Splash) -> Result<()> {
+        let _call = self.record(|| Call::Splash(splash));
         splash.check()?;
         let Splash { position, radius, depth } = splash;
         let waters = &mut self.ledger.waters;

@@ -1,158 +1,191 @@
 //! Runs one scene and gathers its figures.
 
-use std::time::{Duration, Instant};
-
-use riprap::{EventKind, Gpu, Result, Stats, Timing, World};
-use serde::Serialize;
-
-use crate::{
-    output,
-    stage::{Source, Stage},
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
 };
+
+use riprap::{BodyState, EventKind, Gpu, GpuTime, Motion, Result, Timing, World, scene::Benchmark};
+
+use super::results::{Chores, Measurement, Quality, Quarter, Spread, StageTime};
+use crate::{
+    floor, output,
+    picture::{Painter, Shot},
+    source::Source,
+    stage::Stage,
+};
+
+/// A long run keeps the stages' times of only so many steps, so that it does not itself grow.
+const MOST_SAMPLES: u32 = 1000;
+/// A fixed body that is wider than this, in m, is taken for the ground.
+const NARROWEST_GROUND: f32 = 20.0;
+const CHORE_TRIES: u32 = 3;
 
 pub struct Case {
     pub source: Source,
+    pub size: Option<u32>,
     pub warmup: u32,
     pub steps: u32,
-    pub before_step: Option<fn(&mut World) -> Result<()>>,
+    pub standard: Option<Benchmark>,
 }
 
-/// In ms.
-#[derive(Clone, Copy, Serialize)]
-pub struct Spread {
-    pub median: f64,
-    pub p99: f64,
+/// What the timed steps have given. Times are in ms.
+#[derive(Default)]
+struct Tally {
+    walls: Vec<f64>,
+    cpus: Vec<f64>,
+    stages: Vec<Vec<GpuTime>>,
+    quarters: Vec<Quarter>,
+    first_break: Option<u64>,
+    cell_updates: f64,
+    most_dispatches: u32,
+    left_world: usize,
 }
 
-#[derive(Serialize)]
-pub struct StageTime {
-    pub name: &'static str,
-    #[serde(flatten)]
-    pub ms: Spread,
+fn ms(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
 }
 
-#[derive(Serialize)]
-pub struct Quarter {
-    pub mean_wall_ms: f64,
-    /// At its end.
-    pub memory_bytes: u64,
+fn spread(times: &[f64]) -> Spread {
+    let mut sorted = times.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let at = |share: f64| sorted[((sorted.len() as f64 * share).ceil() as usize).max(1) - 1];
+    Spread { median: at(0.5), p99: at(0.99), worst: at(1.0) }
 }
 
-#[derive(Serialize)]
-pub struct Measurement {
-    pub scene: String,
-    pub bodies: usize,
-    pub elements: usize,
-    pub items: usize,
-    /// From the scene's definition to a world that has it on the GPU.
-    pub load_ms: f64,
-    /// The timed step, from 1, in which the first bond broke.
-    pub first_break: Option<u64>,
-    pub awake_bodies: u32,
-    pub pairs: u32,
-    pub contacts: u32,
-    pub colours: u32,
-    pub steps: u32,
-    /// From a step's first command until its reports are in.
-    pub wall_ms: Spread,
-    pub mean_wall_ms: f64,
-    /// The same for each quarter of the steps, so that a drift shows.
-    pub quarters: Vec<Quarter>,
-    /// The calling thread's part of that, without its waiting for the GPU and for the threads of the statics.
-    pub cpu_ms: Spread,
-    /// Of the step alone, without queries or saves. Null where no timestamps came back.
-    pub gpu_ms: Option<Vec<StageTime>>,
-    /// Over the whole wall time.
-    pub cell_updates_per_second: f64,
-    pub most_dispatches: u32,
-    pub memory_bytes: u64,
-    /// The deepest overlap at the end, so that a fast wrong answer shows.
-    pub deepest_overlap_mm: f32,
+fn mean(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |sum, value| sum + value) / values.len().max(1) as f64
 }
 
-fn spread(times: impl Iterator<Item = Duration>) -> Spread {
-    let mut sorted: Vec<Duration> = times.collect();
-    sorted.sort_unstable();
-    let at = |share: f64| sorted[((sorted.len() as f64 * share).ceil() as usize).max(1) - 1].as_secs_f64() * 1e3;
-    Spread { median: at(0.5), p99: at(0.99) }
+/// The best of a few tries, in ms.
+fn time_chore<T>(mut chore: impl FnMut() -> Result<T>) -> Result<f64> {
+    (0..CHORE_TRIES).try_fold(f64::MAX, |best, _| {
+        let started = Instant::now();
+        chore().map(|_| best.min(ms(started.elapsed())))
+    })
 }
 
-fn mean_ms(times: &[Duration]) -> f64 {
-    times.iter().sum::<Duration>().as_secs_f64() * 1e3 / times.len() as f64
-}
-
-fn quarters(walls: &[Duration], samples: &[Stats]) -> Vec<Quarter> {
-    let length = walls.len().div_ceil(4);
-    let quarter = |(walls, samples): (_, &[Stats])| Quarter {
-        mean_wall_ms: mean_ms(walls),
-        memory_bytes: samples[samples.len() - 1].memory,
+fn stage_times(samples: &[Vec<GpuTime>]) -> Option<Vec<StageTime>> {
+    let mut names = Vec::new();
+    for own in samples.iter().flatten() {
+        names.extend((!names.contains(&own.name)).then_some(own.name));
+    }
+    let stage = |name: &str| {
+        let found = || samples.iter().map(|step| step.iter().find(|own| own.name == name));
+        let times = Vec::from_iter(found().map(|own| own.map_or(0.0, |own| ms(own.time))));
+        let dispatches = Vec::from_iter(found().map(|own| own.map_or(0.0, |own| own.dispatches.into())));
+        StageTime {
+            name: name.to_owned(),
+            ms: spread(&times),
+            mean_ms: mean(&times),
+            mean_dispatches: mean(&dispatches),
+        }
     };
-    walls.chunks(length).zip(samples.chunks(length)).map(quarter).collect()
-}
-
-fn stage_times(samples: &[Stats]) -> Option<Vec<StageTime>> {
-    let fullest = samples.iter().map(|stats| &stats.gpu_times).max_by_key(|times| times.len())?;
-    let time_of = |name, stats: &Stats| {
-        stats.gpu_times.iter().find(|(known, _)| *known == name).map_or(Duration::ZERO, |&(_, time)| time)
-    };
-    let times = fullest
-        .iter()
-        .map(|&(name, _)| StageTime { name, ms: spread(samples.iter().map(|stats| time_of(name, stats))) });
-    Some(times.collect()).filter(|_| !fullest.is_empty())
+    (!names.is_empty()).then(|| names.into_iter().map(stage).collect())
 }
 
 impl Case {
-    /// Waits for each step, so that its time stands alone.
-    pub fn measure(&self, gpu: &Gpu, timing: Timing) -> Result<Measurement> {
-        let scene = self.source.name.display().to_string();
+    /// Waits for the step, so that its time stands alone. Returns that, the calling thread's part, and whether a bond broke.
+    fn step(&self, stage: &mut Stage, left_world: &mut usize) -> Result<(f64, f64, bool)> {
         let started = Instant::now();
+        self.standard.and_then(|own| own.before_step).map_or(Ok(()), |work| work(&mut stage.world))?;
+        stage.step_blocking()?;
+        let submitted = started.elapsed();
+        stage.world.finish_blocking()?;
+        let (events, wall) = (stage.poll()?, started.elapsed());
+        *left_world += events.iter().filter(|event| matches!(event.kind, EventKind::LeftWorld { .. })).count();
+        let breaks = events.iter().any(|event| matches!(event.kind, EventKind::BondBroken { .. }));
+        Ok((ms(wall), ms(submitted + stage.world.stats().report_time), breaks))
+    }
+
+    fn note(&self, tally: &mut Tally, world: &World, (wall, cpu, breaks): (f64, f64, bool)) {
+        let (stats, done) = (world.stats(), tally.walls.len() as u32 + 1);
+        tally.walls.push(wall);
+        tally.cpus.push(cpu);
+        tally.first_break = tally.first_break.or(breaks.then_some(done.into()));
+        tally.cell_updates += f64::from(stats.cell_updates);
+        tally.most_dispatches = tally.most_dispatches.max(stats.dispatches);
+        tally.stages.extend(done.is_multiple_of(self.steps.div_ceil(MOST_SAMPLES)).then(|| stats.gpu_times.clone()));
+        let quarter = self.steps.div_ceil(4);
+        if done.is_multiple_of(quarter) || done == self.steps {
+            tally.quarters.push(Quarter {
+                mean_wall_ms: mean(&tally.walls[tally.quarters.len() * quarter as usize..]),
+                memory_bytes: stats.memory,
+                host_bytes: memory_stats::memory_stats().map(|own| own.physical_mem as u64),
+            });
+        }
+    }
+
+    fn judge(&self, world: &mut World, before: &[BodyState], left_world: usize) -> Result<Quality> {
+        let fixed =
+            self.source.scene().into_iter().flat_map(|scene| &scene.bodies).filter(|body| body.motion == Motion::Fixed);
+        let bounds = fixed.map(|body| (body.position.y, body.shape.bounds()));
+        let grounds = bounds.filter(|(_, (lower, upper))| upper.x - lower.x > NARROWEST_GROUND);
+        let lowest = grounds.map(|(height, (lower, _))| height + lower.y).reduce(f32::min).unwrap_or(f32::MIN);
+        let (starts, after) =
+            (HashMap::<_, _>::from_iter(before.iter().map(|own| (own.id, own.position))), world.bodies_blocking()?);
+        let moves = after.iter().filter_map(|own| Some(f64::from(own.position.distance(*starts.get(&own.id)?))));
+        let gaps = world.contacts_blocking()?.into_iter().map(|contact| contact.gap);
+        Ok(Quality {
+            deepest_overlap_mm: gaps.fold(0.0, f32::min).abs() * 1e3,
+            drift_mm: mean(&Vec::from_iter(moves)) as f32 * 1e3,
+            bodies_lost: left_world + after.iter().filter(|own| own.position.y < lowest).count(),
+        })
+    }
+
+    fn time_chores(&self, world: &mut World, painter: &mut Painter, load_ms: f64) -> Result<Chores> {
+        let shot = Shot::through(self.source.tour(world)?.camera_at(world.step_count() as f64));
+        painter.forget_world();
+        Ok(Chores {
+            load_ms,
+            read_back_ms: time_chore(|| world.bodies_blocking())?,
+            save_ms: time_chore(|| world.save_blocking()?.to_bytes())?,
+            frame_ms: time_chore(|| painter.draw(world, &shot, false).and_then(|()| floor::wait_for(world.gpu())))?,
+        })
+    }
+
+    pub fn measure(&self, gpu: &Gpu, painter: &mut Painter, timing: Timing) -> Result<Measurement> {
+        let (scene, started) = (self.source.name.display().to_string(), Instant::now());
         let mut stage = Stage::new(&self.source, gpu)?;
         stage.world.flush();
-        gpu.device().poll(riprap::wgpu::PollType::wait_indefinitely()).map_err(|_| riprap::Error::DeviceLost)?;
-        let (load_ms, mut first_break) = (started.elapsed().as_secs_f64() * 1e3, None);
+        floor::wait_for(gpu)?;
+        let (load_ms, mut tally) = (ms(started.elapsed()), Tally::default());
         stage.world.set_timing(timing);
         let bar = output::progress(&scene, u64::from(self.warmup) + u64::from(self.steps));
-        let (mut walls, mut cpus, mut samples) = (Vec::new(), Vec::new(), Vec::new());
-        for step in bar.wrap_iter(0..self.warmup.saturating_add(self.steps)) {
-            let started = Instant::now();
-            self.before_step.map_or(Ok(()), |work| work(&mut stage.world))?;
-            stage.step_blocking()?;
-            let submitted = started.elapsed();
-            stage.world.finish_blocking()?;
-            let events = stage.poll()?;
-            if step >= self.warmup {
-                walls.push(started.elapsed());
-                cpus.push(submitted + stage.world.stats().report_time);
-                let breaks = events.iter().any(|event| matches!(event.kind, EventKind::BondBroken { .. }));
-                first_break = first_break.or(breaks.then_some(walls.len() as u64));
-                samples.push(stage.world.stats().clone());
-            }
+        for _ in 0..self.warmup {
+            self.step(&mut stage, &mut tally.left_world)?;
+            bar.inc(1);
+        }
+        let before = stage.world.bodies_blocking()?;
+        for _ in 0..self.steps {
+            let outcome = self.step(&mut stage, &mut tally.left_world)?;
+            self.note(&mut tally, &stage.world, outcome);
+            bar.inc(1);
         }
 
-        let last = stage.world.stats().clone();
-        let gaps = stage.world.contacts_blocking()?.into_iter().map(|contact| contact.gap);
+        let (last, world) = (stage.world.stats().clone(), &mut stage.world);
         Ok(Measurement {
             scene,
-            bodies: stage.world.body_count(),
-            elements: stage.world.element_count(),
-            items: stage.world.item_count(),
-            quarters: quarters(&walls, &samples),
-            load_ms,
-            first_break,
+            size: self.size,
+            bodies: world.body_count(),
+            elements: world.element_count(),
+            items: world.item_count(),
+            first_break: tally.first_break,
             awake_bodies: last.awake_bodies,
             pairs: last.pairs,
             contacts: last.contacts,
             colours: last.colours,
             steps: self.steps,
-            mean_wall_ms: mean_ms(&walls),
-            cell_updates_per_second: samples.iter().map(|stats| f64::from(stats.cell_updates)).sum::<f64>()
-                / walls.iter().sum::<Duration>().as_secs_f64(),
-            wall_ms: spread(walls.into_iter()),
-            cpu_ms: spread(cpus.into_iter()),
-            gpu_ms: stage_times(&samples),
-            most_dispatches: samples.iter().map(|stats| stats.dispatches).max().unwrap_or(0),
+            wall_ms: spread(&tally.walls),
+            mean_wall_ms: mean(&tally.walls),
+            cell_updates_per_second: 1e3 * tally.cell_updates / tally.walls.iter().sum::<f64>(),
+            quarters: tally.quarters,
+            cpu_ms: spread(&tally.cpus),
+            gpu_ms: stage_times(&tally.stages),
+            most_dispatches: tally.most_dispatches,
             memory_bytes: last.memory,
-            deepest_overlap_mm: gaps.fold(0.0, f32::min).abs() * 1e3,
+            quality: self.judge(world, &before, tally.left_world)?,
+            chores: self.time_chores(world, painter, load_ms)?,
         })
     }
 }

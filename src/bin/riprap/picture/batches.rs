@@ -4,13 +4,15 @@ use std::{collections::BTreeMap, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
 use riprap::{
-    World,
+    ColliderInfo, World,
     wgpu::{self, util::DeviceExt},
 };
 
 use super::{
+    finish::Finish,
+    marks::{Mark, Tint, UNTINTED},
     meshes::{Mesh, MeshKey, Outline},
-    overlay::{Mark, Markings, Tint, UNTINTED},
+    overlay::Markings,
 };
 
 #[repr(C)]
@@ -18,6 +20,7 @@ use super::{
 pub struct Instance {
     pub slot: u32,
     pub tint: Tint,
+    pub finish: u32,
 }
 
 struct Batch {
@@ -35,10 +38,33 @@ pub struct MeshBatches {
 #[derive(Default)]
 pub struct Batches {
     colliders: MeshBatches,
-    marks: Option<(Batch, wgpu::Buffer)>,
     revision: Option<u64>,
     /// With the generation of the buffers that it binds.
     engine_group: Option<(u64, wgpu::BindGroup)>,
+}
+
+/// Copies of one mesh, which are given anew for each picture.
+pub struct MarkBatch {
+    mesh: Batch,
+    marks: Option<wgpu::Buffer>,
+}
+
+impl MarkBatch {
+    pub fn new(device: &wgpu::Device, mesh: &Mesh) -> Self {
+        Self { mesh: Batch::new(device, mesh, 0..0), marks: None }
+    }
+
+    pub fn set(&mut self, device: &wgpu::Device, marks: &[Mark]) {
+        self.mesh.instances = 0..marks.len() as u32;
+        self.marks = (!marks.is_empty()).then(|| upload(device, marks, wgpu::BufferUsages::VERTEX));
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+        if let Some(marks) = &self.marks {
+            pass.set_pipeline(pipeline);
+            self.mesh.draw(pass, marks);
+        }
+    }
 }
 
 fn upload<T: Pod>(device: &wgpu::Device, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -100,18 +126,16 @@ impl Batches {
             return;
         }
 
-        let instance = |slot: u32| Instance { slot, tint: markings.tints.get(&slot).copied().unwrap_or(UNTINTED) };
+        let instance = |collider: &ColliderInfo| {
+            let slot = collider.handle.slot();
+            Instance {
+                slot,
+                tint: markings.tints.get(&slot).copied().unwrap_or(UNTINTED),
+                finish: Finish::of(collider) as u32,
+            }
+        };
         let solid = world.all_colliders().filter(|collider| !collider.sensor);
-        self.colliders
-            .fill(device, solid.map(|collider| (Outline::of_collider(&collider), instance(collider.handle.slot()))));
-    }
-
-    pub fn set_marks(&mut self, device: &wgpu::Device, marks: &[Mark]) {
-        let cube = self.marks.take().map(|(cube, _)| cube);
-        self.marks = (!marks.is_empty()).then(|| {
-            let cube = cube.unwrap_or_else(|| Batch::new(device, &Mesh::cube(), 0..0));
-            (Batch { instances: 0..marks.len() as u32, ..cube }, upload(device, marks, wgpu::BufferUsages::VERTEX))
-        });
+        self.colliders.fill(device, solid.map(|collider| (Outline::of_collider(&collider), instance(&collider))));
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
@@ -120,7 +144,10 @@ impl Batches {
     }
 
     /// After [`draw`](Self::draw), in the same pass.
-    pub fn draw_marks(&self, pass: &mut wgpu::RenderPass) {
-        self.marks.iter().for_each(|(batch, marks)| batch.draw(pass, marks));
+    pub fn draw_bounds(&self, pass: &mut wgpu::RenderPass) {
+        if let Some(instances) = self.colliders.instances.as_ref().filter(|buffer| buffer.size() > 0) {
+            pass.set_vertex_buffer(0, instances.slice(..));
+            pass.draw(0..24, 0..(instances.size() / size_of::<Instance>() as u64) as u32);
+        }
     }
 }

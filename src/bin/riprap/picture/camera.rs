@@ -2,7 +2,7 @@
 
 use riprap::{
     glam::{Mat3, Mat4, Vec2, Vec3, camera::rh},
-    scene::{Camera, Scene},
+    scene::Camera,
 };
 
 /// Vertical, in radians.
@@ -27,15 +27,6 @@ impl Orbit {
         Self { target, distance: offset.length().max(0.01), yaw: offset.x.atan2(offset.z), pitch }
     }
 
-    /// The scene's own camera, or one that shows all that can move.
-    pub fn framing(scene: &Scene) -> Self {
-        Self::looking(scene.camera.unwrap_or_else(|| {
-            let (lower, upper) = scene.bounds();
-            let target = lower.midpoint(upper).with_y(lower.y + 0.35 * (upper.y - lower.y));
-            Camera { eye: target + Vec3::new(0.6, 0.42, 0.75) * (1.3 * lower.distance(upper) + 1.0), target }
-        }))
-    }
-
     fn axes(&self) -> Mat3 {
         Mat3::from_rotation_y(self.yaw) * Mat3::from_rotation_x(-self.pitch)
     }
@@ -44,6 +35,11 @@ impl Orbit {
     pub fn chase(&mut self, target: Vec3, heading: Vec3, elapsed: f32) {
         let behind = Vec2::from_angle(self.yaw).angle_to(-Vec2::new(heading.z, heading.x).normalize_or(Vec2::X));
         (self.target, self.yaw) = (target, self.yaw + behind * (1.0 - (-CHASE_RATE * elapsed).exp()));
+    }
+
+    /// Takes a way to the right, in x, and ahead, in y, to a level one in the world.
+    pub fn level_way(&self, way: Vec2) -> Vec3 {
+        Mat3::from_rotation_y(self.yaw) * Vec3::new(way.x, 0.0, -way.y)
     }
 
     pub fn eye(&self) -> Vec3 {

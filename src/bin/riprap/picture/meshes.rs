@@ -11,7 +11,7 @@ use riprap::{ColliderDef, ColliderInfo, Shape, glam::Vec3};
 const AROUND: u32 = 20;
 const RINGS_PER_CAP: u32 = 6;
 
-/// `Vertex` in `shaders/viewer/scene.wgsl`.
+/// `Vertex` in `shaders/viewer/surface.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct Vertex {
@@ -170,7 +170,7 @@ impl Mesh {
     }
 
     /// A sphere whose two halves move apart to make a capsule.
-    fn round() -> Self {
+    pub fn round() -> Self {
         let mut mesh = Self::default();
         mesh.add_sheet(AROUND, 2 * RINGS_PER_CAP + 1, |column, row| {
             let is_upper = row > RINGS_PER_CAP;

@@ -2,6 +2,9 @@
 
 mod batches;
 mod camera;
+mod contacts;
+mod finish;
+mod marks;
 mod meshes;
 mod overlay;
 mod pipelines;
@@ -13,20 +16,31 @@ use bytemuck::{Pod, Zeroable};
 use riprap::{
     Gpu, World,
     glam::{Mat3A, Mat4, UVec2, Vec3, camera::rh},
+    scene::Camera,
     wgpu,
 };
 
 use self::{
-    batches::Batches, overlay::Surveyor, pipelines::Pipelines, specks::Specks, water::Surfaces, waves::WaveMarks,
+    batches::{Batches, MarkBatch},
+    meshes::Mesh,
+    overlay::Surveyor,
+    pipelines::Pipelines,
+    specks::Specks,
+    water::Surfaces,
+    waves::WaveMarks,
 };
-pub use self::{camera::Orbit, overlay::Overlay};
+pub use self::{
+    camera::Orbit,
+    marks::{Mark, edges},
+    overlay::Overlay,
+};
 
 /// The shader encodes sRGB itself, which is what egui and image files expect.
 const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-const TO_SUN: Vec3 = Vec3::new(-0.38, 0.66, 0.65);
+const TO_SUN: Vec3 = Vec3::new(-0.58, 0.6, 0.55);
 
-/// `View` in `shaders/viewer/scene.wgsl`.
+/// `View` in `shaders/viewer/view.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct View {
@@ -40,18 +54,26 @@ struct View {
     haze: f32,
     tint_sleepers: f32,
     focus: [f32; 2],
+    time: f32,
+    shadow_taps: u32,
+    padding: [u32; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Quality {
     samples: u32,
     shadow_size: u32,
+    shadow_taps: u32,
 }
 
 impl Quality {
-    pub const FINE: Self = Self { samples: 4, shadow_size: 4096 };
+    pub const FINE: Self = Self { samples: 4, shadow_size: 4096, shadow_taps: 16 };
     /// For a live view on a software adapter.
-    pub const QUICK: Self = Self { samples: 1, shadow_size: 1024 };
+    pub const QUICK: Self = Self { samples: 1, shadow_size: 1024, shadow_taps: 3 };
+
+    pub fn live_on(gpu: &Gpu) -> Self {
+        if gpu.is_software() { Self::QUICK } else { Self::FINE }
+    }
 }
 
 /// What to show.
@@ -59,10 +81,17 @@ pub struct Shot {
     pub orbit: Orbit,
     /// From the previous step's poses, at 0, to the current ones.
     pub blend: f32,
-    pub tint_sleepers: bool,
     pub overlay: Overlay,
     /// The one whose rooms or light are shown.
     pub storey: i32,
+    /// Marks that show through everything.
+    pub pins: Vec<Mark>,
+}
+
+impl Shot {
+    pub fn through(camera: Camera) -> Self {
+        Self { orbit: Orbit::looking(camera), blend: 1.0, overlay: Overlay::Materials, storey: 0, pins: Vec::new() }
+    }
 }
 
 pub struct Painter {
@@ -70,6 +99,9 @@ pub struct Painter {
     quality: Quality,
     pipelines: Pipelines,
     batches: Batches,
+    marks: MarkBatch,
+    pins: MarkBatch,
+    shells: MarkBatch,
     specks: Specks,
     surveyor: Surveyor,
     waves: WaveMarks,
@@ -109,6 +141,9 @@ impl Painter {
             quality,
             pipelines: Pipelines::new(gpu, quality),
             batches: Batches::default(),
+            marks: MarkBatch::new(gpu.device(), &Mesh::cube()),
+            pins: MarkBatch::new(gpu.device(), &Mesh::cube()),
+            shells: MarkBatch::new(gpu.device(), &Mesh::round()),
             specks: Specks::default(),
             surveyor: Surveyor::default(),
             waves: WaveMarks::default(),
@@ -122,17 +157,18 @@ impl Painter {
         painter
     }
 
-    /// Says whether the picture is a new texture.
-    pub fn resize(&mut self, size: UVec2) -> bool {
+    pub fn resize(&mut self, size: UVec2) {
         let size = size.clamp(UVec2::ONE, UVec2::splat(self.gpu.device().limits().max_texture_dimension_2d));
-        let changed = std::mem::replace(&mut self.size, size) != size;
-        if changed {
+        if std::mem::replace(&mut self.size, size) != size {
             let samples = self.quality.samples;
             self.picture = texture(&self.gpu, size, COLOR_FORMAT, 1);
             self.multisampled = (samples > 1).then(|| texture(&self.gpu, size, COLOR_FORMAT, samples));
             self.depth = texture(&self.gpu, size, DEPTH_FORMAT, samples);
         }
-        changed
+    }
+
+    pub fn quality(&self) -> Quality {
+        self.quality
     }
 
     pub fn picture(&self) -> &wgpu::TextureView {
@@ -149,22 +185,32 @@ impl Painter {
         self.surveyor.is_busy() || self.waves.is_busy()
     }
 
-    /// With `wait`, the overlay is that of the world as it is now.
-    pub fn draw(&mut self, world: &mut World, shot: &Shot, wait: bool) -> riprap::Result<()> {
+    fn gather(&mut self, world: &mut World, shot: &Shot, wait: bool) -> riprap::Result<()> {
         let are_markings_new = self.surveyor.update(world, shot.overlay, shot.storey, wait)?;
         self.specks.update(world, shot.blend, &self.pipelines)?;
         self.batches.update(world, &self.surveyor.markings, are_markings_new);
-        let mut marks = self.waves.update(world, shot.overlay == Overlay::Pressure, wait)?;
+        let (mut marks, mut pins) =
+            (self.waves.update(world, shot.overlay == Overlay::Pressure, wait)?, shot.pins.clone());
         marks.extend(&self.surveyor.markings.marks);
         match shot.overlay {
+            Overlay::Contacts => pins.extend(contacts::marks(world, &shot.orbit)?),
             Overlay::Cubes => marks.extend(specks::cube_marks(world)),
             Overlay::Buoyancy => marks.extend(water::buoyancy_marks(world)?),
             _ => {}
         }
         self.water.update(world);
-        self.batches.set_marks(self.gpu.device(), &marks);
+        self.marks.set(self.gpu.device(), &marks);
+        self.pins.set(self.gpu.device(), &pins);
+        self.shells.set(self.gpu.device(), &waves::shells(world));
+        Ok(())
+    }
+
+    /// With `wait`, the overlay is that of the world as it is now.
+    pub fn draw(&mut self, world: &mut World, shot: &Shot, wait: bool) -> riprap::Result<()> {
+        self.gather(world, shot, wait)?;
+        let time = world.step_count() as f32 * world.settings().step_time();
         let (pipelines, view_group) = (&self.pipelines, self.specks.view_group.as_ref().map(|(_, group)| group));
-        self.gpu.queue().write_buffer(&pipelines.view, 0, bytemuck::bytes_of(&self.view_of(shot)));
+        self.gpu.queue().write_buffer(&pipelines.view, 0, bytemuck::bytes_of(&self.view_of(shot, time)));
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
 
         let depth_stencil_attachment = depth_attachment(&pipelines.shadow_map, 1.0);
@@ -193,24 +239,29 @@ impl Painter {
         self.water.bind(&mut pass);
         self.batches.draw(&mut pass);
         self.specks.items.draw(&mut pass);
-        pass.set_pipeline(&pipelines.mark);
-        self.batches.draw_marks(&mut pass);
+        self.marks.draw(&mut pass, &pipelines.mark);
+        if shot.overlay == Overlay::Bounds {
+            pass.set_pipeline(&pipelines.bounds);
+            self.batches.draw_bounds(&mut pass);
+        }
         pass.set_pipeline(&pipelines.sky);
         pass.draw(0..3, 0..1);
         pass.set_pipeline(&pipelines.water);
         self.water.draw(&mut pass);
         pass.set_pipeline(&pipelines.dust);
         pass.draw(6 * self.specks.dust.start..6 * self.specks.dust.end, 0..1);
+        self.shells.draw(&mut pass, &pipelines.shell);
+        self.pins.draw(&mut pass, &pipelines.pin);
         drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
         Ok(())
     }
 
-    fn view_of(&self, shot: &Shot) -> View {
+    fn view_of(&self, shot: &Shot, time: f32) -> View {
         let orbit = &shot.orbit;
         let aspect = self.size.x as f32 / self.size.y as f32;
         // The shadow map follows the camera's target in whole texels, so that shadows do not crawl.
-        let reach = 1.1 * orbit.distance;
+        let reach = 1.1 * orbit.distance + 12.0;
         let shadow_texel = 2.0 * reach / self.quality.shadow_size as f32;
         let to_sun = TO_SUN.normalize();
         let sunward = rh::view::look_to_mat4(Vec3::ZERO, -to_sun, Vec3::Y);
@@ -224,9 +275,12 @@ impl Painter {
             blend: shot.blend,
             to_sun,
             shadow_texel,
-            haze: 9.0 * orbit.distance,
-            tint_sleepers: shot.tint_sleepers.into(),
+            haze: 9.0 * orbit.distance + 150.0,
+            tint_sleepers: (shot.overlay == Overlay::Sleep).into(),
             focus: [orbit.target.x, orbit.target.z],
+            time,
+            shadow_taps: self.quality.shadow_taps,
+            padding: [0; 2],
         }
     }
 

@@ -1,12 +1,13 @@
-//! Shows what a structure carries, and its rooms and light.
+//! The overlays, and those of them that tint colliders: loads, bonds, rooms, light and islands.
 
 use std::collections::HashMap;
 
-use bytemuck::{Pod, Zeroable};
 use riprap::{
-    BondState, ColliderHandle, ElementInfo, Light, Pending, Result, Storey, Tile, TileKind, Tiles, World,
+    BondState, ElementInfo, Light, Pending, Result, Storey, Tile, TileKind, Tiles, World,
     glam::{IVec2, Quat, Vec3},
 };
+
+use super::marks::{Mark, Tint, heat};
 
 /// Elements are drawn at this share of their size, so that the bonds show between them.
 const SHRUNK: u8 = 150;
@@ -18,6 +19,14 @@ pub enum Overlay {
     /// Each thing's own colour
     #[default]
     Materials,
+    /// Each contact's deepest point and normal: blue when just touching, red at 1 cm deep
+    Contacts,
+    /// A colour for each group of bodies that touch or are joined
+    Islands,
+    /// Sleeping bodies in blue
+    Sleep,
+    /// The box around each collider: orange while awake
+    Bounds,
     /// Each element by its worst bond: blue without load, red at its strength
     Load,
     /// Each bond, in the same colours
@@ -34,21 +43,6 @@ pub enum Overlay {
     Buoyancy,
 }
 
-/// A colour in sRGB, which black leaves as it is, and a size out of 255.
-pub type Tint = [u8; 4];
-pub const UNTINTED: Tint = [0, 0, 0, u8::MAX];
-
-/// A box in a collider's frame: `Mark` in `shaders/viewer/scene.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Mark {
-    rotation: [f32; 4],
-    position: Vec3,
-    half_extents: Vec3,
-    slot: u32,
-    tint: Tint,
-}
-
 #[derive(Default)]
 pub struct Markings {
     /// By collider slot.
@@ -63,31 +57,6 @@ pub struct Surveyor {
     /// What they were made for: the overlay, the storey, the step and the world's revision.
     subject: Option<(Overlay, i32, u64, u64)>,
     bonds: Option<Pending<Result<Vec<BondState>>>>,
-}
-
-pub fn heat(share: f32) -> Tint {
-    let stops = [[50, 100, 210], [60, 190, 190], [110, 205, 80], [250, 205, 50], [230, 45, 35]];
-    let place = 4.0 * share.clamp(0.0, 0.9999);
-    let [low, high] = [0, 1].map(|next| Vec3::from(stops[place as usize + next].map(|channel: u8| f32::from(channel))));
-    low.lerp(high, place.fract()).extend(255.0).as_u8vec4().into()
-}
-
-impl Mark {
-    pub fn in_world(position: Vec3, rotation: Quat, half_extents: Vec3, tint: Tint) -> Self {
-        Self { rotation: rotation.into(), position, half_extents, slot: 0, tint }
-    }
-
-    /// The same box in the frame of a collider.
-    pub fn following(self, collider: ColliderHandle) -> Self {
-        Self { slot: collider.slot(), ..self }
-    }
-
-    /// Takes the box in the structure's frame.
-    fn on(element: &ElementInfo, position: Vec3, rotation: Quat, half_extents: Vec3, tint: Tint) -> Self {
-        let inverse = element.rotation.inverse();
-        let (position, rotation) = (inverse * (position - element.centre), (inverse * rotation).into());
-        Self { rotation, position, half_extents, slot: element.collider.slot(), tint }
-    }
 }
 
 impl Markings {
@@ -109,6 +78,17 @@ impl Markings {
         let tint = |share| if overlay == Overlay::Load { heat(share) } else { [0, 0, 0, SHRUNK] };
         markings.tints.extend(worst.into_iter().map(|(slot, share)| (slot, tint(share))));
         markings
+    }
+
+    fn of_islands(world: &mut World) -> Result<Self> {
+        let mut markings = Self::default();
+        for island in world.islands_blocking()? {
+            let [red, green, blue, _] = island[0].slot().wrapping_mul(0x9e37_79b1).to_be_bytes().map(|own| own.max(40));
+            for body in island {
+                markings.tints.extend(world.colliders(body)?.iter().map(|own| (own.slot(), [red, green, blue, 255])));
+            }
+        }
+        Ok(markings)
     }
 
     /// Whatever is above the storey's middle is hidden.
@@ -172,9 +152,10 @@ impl Surveyor {
 
     /// Says whether the markings have changed. With `wait`, they are those of the world as it is now.
     pub fn update(&mut self, world: &mut World, overlay: Overlay, level: i32, wait: bool) -> Result<bool> {
-        let is_plain = matches!(overlay, Overlay::Materials | Overlay::Pressure | Overlay::Cubes | Overlay::Buoyancy);
-        let step = if is_plain { 0 } else { world.step_count() };
-        let subject = Some((overlay, level, step, world.collider_revision()));
+        let is_plain =
+            !matches!(overlay, Overlay::Load | Overlay::Bonds | Overlay::Rooms | Overlay::Light | Overlay::Islands);
+        let (step, revision) = if is_plain { (0, 0) } else { (world.step_count(), world.collider_revision()) };
+        let subject = Some((overlay, level, step, revision));
         let is_stale = self.subject != subject;
         self.markings = match overlay {
             Overlay::Load | Overlay::Bonds => {
@@ -191,7 +172,11 @@ impl Surveyor {
             _ if !is_stale => return Ok(false),
             _ => {
                 (self.bonds, self.subject) = (None, subject);
-                if is_plain { Markings::default() } else { Markings::of_storeys(world, level, overlay)? }
+                match overlay {
+                    _ if is_plain => Markings::default(),
+                    Overlay::Islands => Markings::of_islands(world)?,
+                    _ => Markings::of_storeys(world, level, overlay)?,
+                }
             }
         };
         Ok(true)

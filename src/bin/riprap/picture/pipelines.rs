@@ -2,12 +2,24 @@
 
 use riprap::{DrawBuffers, Gpu, WaterBuffers, glam::UVec2, wgpu};
 
-use super::{COLOR_FORMAT, DEPTH_FORMAT, Quality, View, batches::Instance, meshes::Vertex, overlay::Mark, texture};
+use super::{COLOR_FORMAT, DEPTH_FORMAT, Quality, View, batches::Instance, marks::Mark, meshes::Vertex, texture};
+
+macro_rules! joined {
+    ($($name:literal),*) => {
+        concat!($(include_str!(concat!("../../../../shaders/viewer/", $name, ".wgsl"))),*)
+    };
+}
+
+const SOURCE: &str = joined!["view", "finishes", "surface", "marks", "dust", "sky", "water"];
 
 pub struct Pipelines {
     pub shadow: wgpu::RenderPipeline,
     pub surface: wgpu::RenderPipeline,
     pub mark: wgpu::RenderPipeline,
+    /// Marks that show through what is in front of them.
+    pub pin: wgpu::RenderPipeline,
+    pub bounds: wgpu::RenderPipeline,
+    pub shell: wgpu::RenderPipeline,
     pub dust: wgpu::RenderPipeline,
     pub water: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
@@ -23,14 +35,14 @@ const MESH: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32],
 };
 
-const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
-    Some(MESH),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Instance>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Uint32, 5 => Unorm8x4],
-    }),
-];
+const INSTANCES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Instance>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![4 => Uint32, 5 => Unorm8x4, 6 => Uint32],
+};
+
+const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [Some(MESH), Some(INSTANCES)];
+const BOUNDS_BUFFERS: [Option<wgpu::VertexBufferLayout>; 1] = [Some(INSTANCES)];
 
 const MARK_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
     Some(MESH),
@@ -98,10 +110,7 @@ impl Pipelines {
             [wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
         let shadow_group = group_of(device, &shadow_layout, shadow_resources);
 
-        let source = DrawBuffers::wgsl(1)
-            + &WaterBuffers::wgsl(3)
-            + include_str!("../../../../shaders/viewer/scene.wgsl")
-            + include_str!("../../../../shaders/viewer/water.wgsl");
+        let source = DrawBuffers::wgsl(1) + &WaterBuffers::wgsl(3) + SOURCE;
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("viewer"),
             source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -109,8 +118,13 @@ impl Pipelines {
         let layouts = [&view_layout, &DrawBuffers::layout(device), &shadow_layout, &WaterBuffers::layout(device)];
         let pipeline = |name: &str, groups: usize, buffers, samples, compare| {
             let bind_group_layouts = &layouts.map(Some)[..groups];
-            let (vertex, fragment) = (format!("{name}_vertex"), format!("{name}_fragment"));
-            let (is_shadow, is_water, is_sheer) = (name == "shadow", name == "water", matches!(name, "dust" | "water"));
+            let (vertex, fragment) = (format!("{name}_vertex"), format!("{}_fragment", name.replace("bounds", "mark")));
+            let (is_shadow, is_sheer) = (name == "shadow", matches!(name, "dust" | "water" | "shell"));
+            let topology = match name {
+                "water" => wgpu::PrimitiveTopology::TriangleStrip,
+                "bounds" => wgpu::PrimitiveTopology::LineList,
+                _ => wgpu::PrimitiveTopology::TriangleList,
+            };
             let target = wgpu::ColorTargetState {
                 blend: is_sheer.then_some(wgpu::BlendState::ALPHA_BLENDING),
                 ..COLOR_FORMAT.into()
@@ -136,7 +150,7 @@ impl Pipelines {
                 })
                 .filter(|_| !is_shadow),
                 primitive: wgpu::PrimitiveState {
-                    topology: if is_water { wgpu::PrimitiveTopology::TriangleStrip } else { Default::default() },
+                    topology,
                     cull_mode: (!is_sheer).then_some(wgpu::Face::Back),
                     ..Default::default()
                 },
@@ -156,6 +170,9 @@ impl Pipelines {
             shadow: pipeline("shadow", 2, &VERTEX_BUFFERS, 1, wgpu::CompareFunction::Less),
             surface: pipeline("surface", 4, &VERTEX_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
             mark: pipeline("mark", 2, &MARK_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
+            pin: pipeline("mark", 2, &MARK_BUFFERS, quality.samples, wgpu::CompareFunction::Always),
+            bounds: pipeline("bounds", 2, &BOUNDS_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
+            shell: pipeline("shell", 1, &MARK_BUFFERS, quality.samples, wgpu::CompareFunction::Greater),
             dust: pipeline("dust", 1, &[], quality.samples, wgpu::CompareFunction::Greater),
             water: pipeline("water", 4, &[], quality.samples, wgpu::CompareFunction::Greater),
             sky: pipeline("sky", 4, &[], quality.samples, wgpu::CompareFunction::GreaterEqual),

@@ -2,7 +2,7 @@
 
 use riprap::{Result, World, glam::Quat, glam::Vec3, wgpu};
 
-use super::overlay::Mark;
+use super::marks::Mark;
 
 /// Squares along a side of a surface's mesh: `SQUARES` in `shaders/viewer/water.wgsl`.
 const SQUARES: u32 = 160;

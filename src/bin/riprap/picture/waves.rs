@@ -1,15 +1,17 @@
 //! Shows blasts: their fronts, their zones, a slice of their pressure, and the gauges.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use riprap::{
-    BlastState, Exposure, Pending, Result, Subject, World,
+    BlastState, Exposure, Pending, Result, Subject, TNT_ENERGY, World,
     glam::{Quat, Vec3},
 };
 
-use super::overlay::{Mark, Tint, heat};
+use super::marks::{Mark, Tint, heat};
 
-const FRONT_DOTS: u16 = 900;
+/// In m for a kilogram of TNT: the radius of the fireball, and how far the front can be seen.
+const FIREBALL: f32 = 1.7;
+const VISIBLE_RANGE: f32 = 22.0;
 const RING_DASHES: u16 = 96;
 /// Tiles along each side of the slice.
 const SLICE_SIDE: u16 = 80;
@@ -26,18 +28,20 @@ pub struct WaveMarks {
     asked: Option<(Vec<Vec3>, f32, Pending<Vec<Exposure>>)>,
 }
 
-/// Dots, evenly spread on a Fibonacci spiral.
-fn front(blast: &BlastState) -> impl Iterator<Item = Mark> {
-    (0..FRONT_DOTS).map(f32::from).map(|index| {
-        let up = 1.0 - (2.0 * index + 1.0) / f32::from(FRONT_DOTS);
-        let way = Quat::from_rotation_y(index * PI * (3.0 - 5_f32.sqrt())) * Vec3::new((1.0 - up * up).sqrt(), up, 0.0);
-        Mark::in_world(
-            blast.def.position + way * blast.front,
-            Quat::IDENTITY,
-            Vec3::splat(0.004 * blast.front + 0.02),
-            [255, 250, 235, 255],
-        )
-    })
+/// Each live blast's fireball and front, which fade as it spreads.
+pub fn shells(world: &World) -> Vec<Mark> {
+    let of_blast = |blast: BlastState| {
+        let by_radius = blast.def.radius.unwrap_or(0.0) / (0.5 * VISIBLE_RANGE);
+        let scale = blast.def.energy.map_or(by_radius, |energy| (energy / TNT_ENERGY).cbrt());
+        let left = (1.0 - blast.front / (VISIBLE_RANGE * scale)).max(0.0);
+        let shell = |radius: f32, [red, green, blue]: [u8; 3], opacity: f32| {
+            let tint = [red, green, blue, (255.0 * opacity) as u8];
+            (opacity > 0.0).then(|| Mark::in_world(blast.def.position, Quat::IDENTITY, Vec3::splat(radius), tint))
+        };
+        let fire = FIREBALL * scale * (blast.front / (2.0 * FIREBALL * scale)).tanh();
+        [shell(fire, [250, 110, 20], 1.6 * left - 0.6), shell(blast.front, [255; 3], 0.7 * left)]
+    };
+    world.blasts().filter(|blast| blast.is_live).flat_map(of_blast).flatten().collect()
 }
 
 fn zone_rings(blast: &BlastState) -> impl Iterator<Item = Mark> {
@@ -79,8 +83,7 @@ impl WaveMarks {
         }
         let gauge = |position| Mark::in_world(position, Quat::IDENTITY, Vec3::splat(0.1), [255, 0, 200, 255]);
         let mut marks = self.slice.clone();
-        marks.extend(blasts.iter().filter(|blast| blast.is_live && !with_slice).flat_map(front));
-        marks.extend(blasts.iter().flat_map(zone_rings));
+        marks.extend(blasts.iter().filter(|blast| blast.is_live || with_slice).flat_map(zone_rings));
         marks.extend(world.gauges().into_iter().map(|reading| gauge(reading.position)));
         Ok(marks)
     }

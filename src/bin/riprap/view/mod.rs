@@ -1,35 +1,77 @@
 //! `riprap view`: the viewer's window.
 
-mod driving;
-mod nature;
-mod panel;
-mod plots;
+mod history;
+mod panels;
+mod playback;
+mod selection;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod viewer;
 mod viewport;
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{env, path::Path, sync::Arc};
 
 use eframe::{egui, egui_wgpu};
-use riprap::wgpu;
+use riprap::{Gpu, scene::Scene, wgpu};
 
 use self::viewer::Viewer;
-use crate::{render, stage::Source};
+use crate::{floor::Floor, render, source::Subject};
 
 /// Where the demo goes when there is no display.
 const FILM: &str = "riprap-demo.gif";
+/// In GB/s.
+const BANDWIDTH_PER_DISTRICT: f64 = 35.0;
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
-    /// A scene file, or the name of a built-in scene [default: building]
-    scene: Option<PathBuf>,
+    #[command(flatten)]
+    subject: Subject,
     /// Start paused
     #[arg(long)]
     paused: bool,
+}
+
+/// Shows the viewer's picture in its window.
+struct Window {
+    viewer: Viewer,
+    state: egui_wgpu::RenderState,
+    shown: wgpu::TextureView,
+}
+
+impl Window {
+    fn new(context: &egui::Context, state: egui_wgpu::RenderState, arguments: Arguments) -> riprap::Result<Self> {
+        let gpu = Gpu::new(&state.device, &state.queue)?;
+        let pieces = Some(arguments.subject.pieces.map_or_else(|| suitable_pieces(&gpu), Ok)?);
+        let mut viewer = Viewer::new(context, gpu, Subject { pieces, ..arguments.subject })?;
+        let shown = viewer.viewport.painter.picture().clone();
+        let texture = state.renderer.write().register_native_texture(&state.device, &shown, wgpu::FilterMode::Linear);
+        (viewer.viewport.texture, viewer.playback.is_paused) = (texture, arguments.paused);
+        Ok(Self { viewer, state, shown })
+    }
+}
+
+impl eframe::App for Window {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.viewer.show(ui);
+        let (picture, texture) = (self.viewer.viewport.painter.picture(), self.viewer.viewport.texture);
+        if std::mem::replace(&mut self.shown, picture.clone()) != *picture {
+            let mut renderer = self.state.renderer.write();
+            renderer.update_egui_texture_from_wgpu_texture(
+                &self.state.device,
+                picture,
+                wgpu::FilterMode::Linear,
+                texture,
+            );
+        }
+    }
+}
+
+/// A step is bound by memory, so the town grows with the adapter's bandwidth, by squares of districts.
+fn suitable_pieces(gpu: &Gpu) -> riprap::Result<u32> {
+    let bandwidth = if gpu.is_software() { 0.0 } else { Floor::measure(gpu)?.gigabytes_per_second };
+    let side = (bandwidth / BANDWIDTH_PER_DISTRICT).sqrt().clamp(1.0, 8.0) as u32;
+    Ok(side * side * Scene::TOWN_PIECES)
 }
 
 fn has_display() -> bool {
@@ -52,21 +94,22 @@ fn wgpu_setup(preferred: wgpu::AdapterInfo) -> egui_wgpu::WgpuSetup {
 }
 
 pub fn execute(arguments: Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
-    let source = Source::open(arguments.scene.as_deref())?;
+    // Bad input is refused before a window opens.
+    arguments.subject.open()?;
     let preferred = riprap::find_adapter(adapter)?.get_info();
     if !has_display() {
         eprintln!("There is no display, so the scene is rendered to {FILM} instead.");
-        return render::execute(&render::Arguments::film(arguments.scene, Path::new(FILM)), adapter);
+        return render::execute(&render::Arguments::film(arguments.subject, Path::new(FILM)), adapter);
     }
 
     let options = eframe::NativeOptions {
-        viewport: egui::ViewportBuilder::default().with_inner_size([1280.0, 760.0]),
+        viewport: egui::ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([480.0, 360.0]),
         wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup: wgpu_setup(preferred), ..Default::default() },
         ..Default::default()
     };
     let create: eframe::AppCreator = Box::new(|context| {
         let state = context.wgpu_render_state.clone().ok_or("the window has no wgpu device")?;
-        Ok(Box::new(Viewer::new(state, source, arguments.paused)?))
+        Ok(Box::new(Window::new(&context.egui_ctx, state, arguments)?))
     });
     eframe::run_native("riprap", options, create).map_err(|error| match error {
         eframe::Error::AppCreation(cause) => match cause.downcast::<riprap::Error>() {

@@ -1,50 +1,71 @@
-//! The viewer's state, and what its controls do.
+//! The viewer's state, its frame, and what its controls do.
 
-use std::{path::Path, time::Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
-use eframe::{egui, egui_wgpu::RenderState};
-use riprap::{Gpu, Quake, Result, Settings, Timing, WaterDef, Wind, World, glam::Vec3, scene::Scene};
+use eframe::egui::{self, PointerButton};
+use riprap::{Gpu, Result, World};
 
 use super::{
-    driving::{self, Keys},
-    panel,
-    tools::{Gear, Tool},
+    panels::{self, Panels, Tab},
+    playback::Playback,
+    selection::{Inspection, Selection},
+    tools::{Grip, Keys, Ray, Tool, Toolbox},
     viewport::Viewport,
 };
 use crate::{
-    output,
-    picture::{Orbit, Overlay, Shot},
-    stage::{Source, Stage},
+    picture::{Orbit, Overlay, Painter, Quality, Shot},
+    source::Subject,
 };
 
-/// What the tools make takes ids from here down, far from any that a scene is likely to use.
-const FIRST_ID: u64 = i64::MAX as u64;
-const LEAST_WAVE_BUDGET: f32 = 10_000.0;
+/// How often an idle window looks at its scene's file.
+const WATCH_PERIOD: Duration = Duration::from_millis(400);
+/// An inspection waits this many times as long as it took before it is made again, so that the world stays smooth.
+const INSPECTION_REST: u32 = 8;
+/// The half width of an outline, as a share of the camera's distance.
+const LINE_SHARE: f32 = 0.0009;
+/// From what is framed, in m.
+const FRAMING_DISTANCE: f32 = 12.0;
+
+type Change = Box<dyn FnOnce(&mut World) -> Result<()>>;
 
 pub enum Action {
     TogglePause,
     Step,
+    Seek(u64),
     Reset,
-    Open(usize),
-    Blow(Wind),
-    Shake,
-    Flood(WaterDef),
-    Drain(u64),
-    /// Along this ray from the eye.
-    Click(Vec3),
+    Open(PathBuf),
+    WriteSave(PathBuf),
+    WriteRecording(PathBuf),
+    Take(Tool),
+    Select(Option<Selection>),
+    /// Looks at the selection, or without one goes back to the scene's camera.
+    Frame,
+    SetQuality(Quality),
+    Change(Change),
+}
+
+impl Action {
+    pub fn change(change: impl FnOnce(&mut World) -> Result<()> + 'static) -> Self {
+        Self::Change(Box::new(change))
+    }
 }
 
 pub struct Viewer {
     gpu: Gpu,
-    pub sources: Vec<Source>,
-    pub current: usize,
-    pub stage: Stage,
+    subject: Subject,
+    pub playback: Playback,
     pub shot: Shot,
-    pub paused: bool,
-    pub tool: Tool,
-    pub gear: Gear,
-    /// The vehicle that the keys drive.
-    pub driven: Option<u64>,
+    pub viewport: Viewport,
+    pub toolbox: Toolbox,
+    pub panels: Panels,
+    pub inspection: Option<Inspection>,
+    /// The step and the time after which that is made again.
+    inspected: (Option<u64>, Instant),
+    /// Whether the camera is on the scene's tour.
+    is_touring: bool,
     /// A share of real time.
     pub speed: f32,
     /// The adapter's, once a blast has needed it.
@@ -56,45 +77,26 @@ pub struct Viewer {
     pub frame_time: f32,
     /// Smoothed simulated time per second.
     pub pace: f32,
-    viewport: Viewport,
     last_frame: Instant,
-    next_id: u64,
-}
-
-fn timed_stage(source: &Source, gpu: &Gpu) -> Result<Stage> {
-    let mut stage = Stage::new(source, gpu)?;
-    stage.world.set_timing(Timing::Stages);
-    Ok(stage)
+    /// What the picture was last drawn from; see [`Playback::jumps`].
+    drawn_jumps: Option<u64>,
 }
 
 impl Viewer {
-    pub fn new(state: RenderState, source: Source, paused: bool) -> Result<Self> {
-        let gpu = Gpu::new(&state.device, &state.queue)?;
-        let mut sources =
-            Scene::built_in_names().map(|name| Source::open(Some(Path::new(name)))).collect::<Result<Vec<_>>>()?;
-        let current = sources.iter().position(|known| known.name == source.name).unwrap_or(sources.len());
-        let stage = timed_stage(&source, &gpu)?;
-        let shot = Shot {
-            orbit: Orbit::framing(&source.scene),
-            blend: 1.0,
-            tint_sleepers: false,
-            overlay: Overlay::Materials,
-            storey: 0,
-        };
-        if current == sources.len() {
-            sources.push(source);
-        }
+    pub fn new(context: &egui::Context, gpu: Gpu, subject: Subject) -> Result<Self> {
+        context.set_theme(egui::Theme::Dark);
+        let playback = Playback::open(&subject, &gpu)?;
         Ok(Self {
-            viewport: Viewport::new(state, &gpu),
+            shot: Shot::through(playback.tour.camera_at(0.0)),
+            viewport: Viewport::new(&gpu),
             gpu,
-            sources,
-            current,
-            stage,
-            shot,
-            paused,
-            tool: Tool::Throw,
-            gear: Gear::default(),
-            driven: None,
+            subject,
+            playback,
+            toolbox: Toolbox::default(),
+            panels: Panels::default(),
+            inspection: None,
+            inspected: (None, Instant::now()),
+            is_touring: true,
             speed: 1.0,
             wave_budget: None,
             notice: String::new(),
@@ -102,111 +104,188 @@ impl Viewer {
             frame_time: 0.0,
             pace: 1.0,
             last_frame: Instant::now(),
-            next_id: FIRST_ID,
+            drawn_jumps: None,
         })
     }
 
+    pub fn show(&mut self, ui: &mut egui::Ui) {
+        let mut actions = panels::show(ui, self);
+        actions.extend(self.playback.has_file_changed().then_some(Action::Reset));
+        let is_acting = !actions.is_empty();
+        for action in actions {
+            let outcome = self.act(action);
+            self.report(outcome);
+        }
+        let mouse = egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.place(ui)).inner;
+        let used = self.use_tools(ui, &mouse);
+        self.report(used);
+        if let Err(error) = self.advance().and_then(|()| self.draw(ui.pixels_per_point())) {
+            (self.error, self.playback.is_paused, self.playback.goal) = (Some(error.to_string()), true, None);
+        }
+        panels::captions(ui, self);
+
+        let is_stale = self.inspection.is_some() && self.inspected.0 != Some(self.playback.stage.world.step_count());
+        let is_moving = !self.playback.is_paused || self.playback.goal.is_some() || self.viewport.painter.is_behind();
+        let is_busy = is_moving || is_stale || is_acting || mouse.clicked();
+        ui.ctx().request_repaint_after(if is_busy { Duration::ZERO } else { WATCH_PERIOD });
+    }
+
+    fn report(&mut self, outcome: Result<()>) {
+        self.error = outcome.err().map(|error| error.to_string()).or(self.error.take());
+    }
+
     fn act(&mut self, action: Action) -> Result<()> {
+        let playback = &mut self.playback;
         match action {
-            Action::TogglePause => self.paused = !self.paused,
+            Action::TogglePause => playback.is_paused = !playback.is_paused,
             Action::Step => {
-                self.paused = true;
-                self.stage.step_blocking()?;
-                self.stage.world.finish_blocking()?;
+                playback.is_paused = true;
+                playback.step()?;
             }
-            Action::Reset => self.load(self.current)?,
-            Action::Open(index) => {
-                self.load(index)?;
-                self.shot.orbit = Orbit::framing(&self.sources[index].scene);
+            Action::Seek(step) => {
+                self.let_go()?;
+                self.playback.seek(step)?;
             }
-            Action::Blow(wind) => self.stage.world.set_wind(wind)?,
-            Action::Flood(water) => self.stage.world.set_water(water)?,
-            Action::Drain(id) => self.stage.world.remove_water(id)?,
-            Action::Shake => self.stage.world.shake(Quake::default())?,
-            Action::Click(ray) if self.tool == Tool::Drive => {
-                self.driven = driving::pick(&mut self.stage.world, &self.shot.orbit, ray)?;
+            Action::Reset => self.open(self.subject.clone())?,
+            Action::Open(path) => {
+                self.open(Subject { scene: Some(path), ..self.subject.clone() })?;
+                self.is_touring = true;
             }
-            Action::Click(ray) => {
-                self.next_id -= 1;
-                self.notice =
-                    match self.tool.apply(&mut self.stage.world, &self.shot.orbit, ray, self.next_id, &self.gear) {
-                        Err(error) if error.is_bad_input() => error.to_string(),
-                        outcome => outcome?,
-                    };
+            Action::WriteSave(path) => {
+                playback.stage.world.save_blocking()?.write(&path)?;
+                self.notice = format!("Wrote {}", path.display());
+            }
+            Action::WriteRecording(path) => {
+                // A world that has failed gives no hash, and its recording is still wanted.
+                _ = playback.stage.world.hash_blocking();
+                playback.stage.recording().map_or(Ok(()), |recording| recording.write(&path))?;
+                self.notice = format!("Wrote {}", path.display());
+            }
+            Action::Take(tool) => {
+                (self.toolbox.tool, self.notice) = (tool, String::new());
+                self.let_go()?;
+            }
+            Action::Select(selection) => self.select(selection)?,
+            Action::Frame => {
+                let position = self.inspection.as_ref().and_then(|inspection| inspection.position);
+                self.is_touring = position.is_none();
+                self.shot.orbit.target = position.unwrap_or(self.shot.orbit.target);
+                self.shot.orbit.distance = self.shot.orbit.distance.min(FRAMING_DISTANCE);
+            }
+            Action::SetQuality(quality) => self.viewport.painter = Painter::new(&self.gpu, quality, [1; 2].into()),
+            Action::Change(change) => {
+                self.inspected.0 = None;
+                change(playback.take_over()?)?;
             }
         }
         Ok(())
     }
 
-    fn load(&mut self, index: usize) -> Result<()> {
-        self.stage = timed_stage(&self.sources[index], &self.gpu)?;
-        self.viewport.painter.forget_world();
-        self.current = index;
-        (self.error, self.notice, self.driven) = Default::default();
-        self.last_frame = Instant::now();
+    /// What was open stays so if this fails.
+    fn open(&mut self, subject: Subject) -> Result<()> {
+        let opened = Playback::open(&subject, &self.gpu)?;
+        let old = std::mem::replace(&mut self.playback, opened);
+        (self.playback.is_paused, self.playback.log) = (old.is_paused, old.log.emptied());
+        (self.subject, self.last_frame) = (subject, Instant::now());
+        (self.error, self.notice, self.inspection, self.drawn_jumps) = Default::default();
+        (self.toolbox.steered, self.toolbox.grip) = (None, None);
         Ok(())
     }
 
-    /// A scene's own budget counts only where the adapter can afford it. Slow motion also slows the wave within a step.
-    fn fit_wave_budget(&mut self) -> Result<()> {
-        let scene = &self.sources[self.current].scene;
-        if self.wave_budget.is_none()
-            && (self.tool == Tool::Blast || scene.timeline.iter().any(|entry| entry.blast.is_some()))
+    fn let_go(&mut self) -> Result<()> {
+        self.toolbox.grip = None;
+        self.toolbox.steered.take().map_or(Ok(()), |steered| steered.stop(self.playback.take_over()?))
+    }
+
+    fn select(&mut self, selection: Option<Selection>) -> Result<()> {
+        self.panels.tab = selection.map(|_| Tab::Inspect).or(self.panels.tab);
+        self.inspect(selection)
+    }
+
+    fn inspect(&mut self, selection: Option<Selection>) -> Result<()> {
+        let (started, world) = (Instant::now(), &mut self.playback.stage.world);
+        self.inspection = None;
+        self.inspection = selection.map(|own| own.inspect(world, LINE_SHARE * self.shot.orbit.distance)).transpose()?;
+        self.inspected = (Some(world.step_count()), Instant::now() + INSPECTION_REST * started.elapsed());
+        Ok(())
+    }
+
+    fn use_tools(&mut self, ui: &egui::Ui, mouse: &egui::Response) -> Result<()> {
+        let ray_at = |point: Option<egui::Pos2>| point.map(|point| self.viewport.ray_through(&self.shot.orbit, point));
+        let (pointed, pressed) =
+            (ray_at(mouse.interact_pointer_pos()), ray_at(ui.input(|input| input.pointer.press_origin())));
+        if let Some(ray) =
+            pressed.filter(|_| self.toolbox.tool == Tool::Drag && mouse.drag_started_by(PointerButton::Primary))
         {
-            self.wave_budget = Some(World::suggest_wave_budget_blocking(&self.gpu, None)?);
+            self.toolbox.grip = Grip::along(&mut self.playback.stage.world, ray)?;
         }
-        let Some(affordable) = self.wave_budget else { return Ok(()) };
-        let wanted = (scene.settings.wave_budget as f32 * self.speed).max(LEAST_WAVE_BUDGET) as u32;
-        let settings = Settings { wave_budget: affordable.min(wanted), ..*self.stage.world.settings() };
-        if settings == *self.stage.world.settings() { Ok(()) } else { self.stage.world.set_settings(settings) }
-    }
-
-    fn drive(&mut self, keys: &Keys) -> Result<()> {
-        let Some(id) = self.driven.filter(|_| self.tool == Tool::Drive) else { return Ok(()) };
-        match driving::drive(&mut self.stage.world, id, keys, &mut self.shot.orbit, self.frame_time) {
+        self.toolbox.grip.take_if(|_| !mouse.dragged_by(PointerButton::Primary));
+        match self.toolbox.grip.as_ref().zip(pointed) {
+            Some((grip, ray)) => {
+                self.is_touring = false;
+                grip.pull(self.playback.take_over()?, ray)?;
+            }
+            None => self.is_touring &= !self.viewport.move_camera(ui, mouse, &mut self.shot.orbit),
+        }
+        let keys = if ui.ctx().egui_wants_keyboard_input() { Keys::default() } else { ui.input(Keys::of) };
+        match pointed.filter(|_| mouse.clicked()).map_or(Ok(()), |ray| self.click(ray)).and_then(|()| self.steer(&keys))
+        {
             Err(error) if error.is_bad_input() => self.notice = error.to_string(),
             outcome => outcome?,
         }
         Ok(())
     }
 
+    fn click(&mut self, ray: Ray) -> Result<()> {
+        if matches!(self.toolbox.tool, Tool::Select | Tool::Drag) {
+            let found = Selection::along(&mut self.playback.stage.world, ray, self.shot.overlay == Overlay::Cubes)?;
+            return self.select(found);
+        }
+        self.notice = self.toolbox.click(self.playback.take_over()?, &mut self.shot.orbit, ray)?;
+        self.inspected.0 = None;
+        let driven = self.toolbox.steered.as_ref().filter(|_| self.toolbox.tool == Tool::Drive).map(|own| own.id);
+        driven.map_or(Ok(()), |id| self.select(Some(Selection::Thing(id))))
+    }
+
+    fn steer(&mut self, keys: &Keys) -> Result<()> {
+        let Some(steered) = &mut self.toolbox.steered else { return Ok(()) };
+        self.is_touring = false;
+        steered.steer(self.playback.take_over()?, keys, &mut self.shot.orbit, self.frame_time)
+    }
+
     fn advance(&mut self) -> Result<()> {
-        self.fit_wave_budget()?;
+        let has_blasts = || {
+            self.playback.source.scene().is_some_and(|scene| scene.timeline.iter().any(|entry| entry.blast.is_some()))
+        };
+        if self.wave_budget.is_none() && (self.toolbox.tool == Tool::Blast || has_blasts()) {
+            self.wave_budget = Some(World::suggest_wave_budget_blocking(&self.gpu, None)?);
+        }
+        self.wave_budget.map_or(Ok(()), |affordable| self.playback.fit_wave_budget(affordable, self.speed))?;
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
-        self.frame_time += 0.1 * (elapsed - self.frame_time);
-        if !self.paused {
-            let simulated = self.stage.advance(elapsed * self.speed)? as f32 * self.stage.world.settings().step_time();
+        let simulated = self.playback.advance(elapsed * self.speed)?;
+        if !self.playback.is_paused {
+            self.frame_time += 0.1 * (elapsed - self.frame_time);
             self.pace += (simulated - self.pace * elapsed) / elapsed.max(0.5);
         }
-        self.shot.blend = if self.paused { 1.0 } else { self.stage.world.interpolation() };
-        self.stage.poll()?.iter().filter_map(output::warning).for_each(|warning| self.notice = warning);
+        self.playback.warning.take().into_iter().for_each(|warning| self.notice = warning);
+        let (step, due) = self.inspected;
+        if step != Some(self.playback.stage.world.step_count()) && (Instant::now() >= due || self.playback.is_paused) {
+            self.inspect(self.inspection.as_ref().map(|inspection| inspection.of))?;
+        }
         Ok(())
     }
-}
 
-fn shortcuts(input: &egui::InputState) -> Option<Action> {
-    let keys = [(egui::Key::Space, Action::TogglePause), (egui::Key::N, Action::Step), (egui::Key::R, Action::Reset)];
-    keys.into_iter().find(|(key, _)| input.key_pressed(*key)).map(|(_, action)| action)
-}
-
-impl eframe::App for Viewer {
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let typed = ui.input(shortcuts).filter(|_| !ui.ctx().egui_wants_keyboard_input());
-        let pressed =
-            egui::Panel::left("controls").exact_size(250.0).resizable(false).show(ui, |ui| panel::show(ui, self)).inner;
-        let mut outcome = typed.or(pressed).map_or(Ok(()), |action| self.act(action)).and_then(|()| self.advance());
-        let keys = if ui.ctx().egui_wants_keyboard_input() { Keys::default() } else { ui.input(Keys::of) };
-        outcome = outcome.and_then(|()| self.drive(&keys));
-        let central =
-            egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.stage.world, &mut self.shot));
-        let was_clicked = matches!(central.inner, Ok(Some(_)));
-        outcome = outcome.and(central.inner.and_then(|clicked| clicked.map_or(Ok(()), |action| self.act(action))));
-        if let Err(error) = outcome {
-            self.error = Some(error.to_string());
-            self.paused = true;
+    fn draw(&mut self, pixels_per_point: f32) -> Result<()> {
+        let Playback { stage, tour, is_paused, jumps, .. } = &mut self.playback;
+        if self.drawn_jumps.replace(*jumps) != Some(*jumps) {
+            self.viewport.painter.forget_world();
         }
-        if !self.paused || was_clicked || self.viewport.painter.is_behind() {
-            ui.ctx().request_repaint();
+        self.shot.blend = if *is_paused { 1.0 } else { stage.world.interpolation() };
+        if self.is_touring {
+            self.shot.orbit =
+                Orbit::looking(tour.camera_at(stage.world.step_count() as f64 + f64::from(self.shot.blend)));
         }
+        self.shot.pins = self.inspection.as_ref().map_or(Vec::new(), |inspection| inspection.outline.clone());
+        self.viewport.draw(&mut stage.world, &self.shot, pixels_per_point)
     }
 }
