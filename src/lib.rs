@@ -42,7 +42,7 @@ pub use crate::{
         body::{BodyDef, BodyState, Contact, Layers, Motion},
         bounce::Bounce,
         breaking::{Fracture, Fragments, PartDef},
-        character::{Build, CharacterDef},
+        character::{CharacterDef, Physique},
         error::{Error, Result},
         event::{Event, EventKind},
         handle::{BodyHandle, ColliderHandle, JointHandle},

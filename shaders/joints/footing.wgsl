@@ -4,6 +4,7 @@ import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::joints::prepare;
 import package::query::{ray, search};
+import package::state::bodies::masses;
 import package::state::colliders::placements;
 import package::state::joints::{JOINT_LEG, joints};
 import package::state::params::params;
@@ -11,6 +12,16 @@ import package::state::work;
 
 // The outer rays stand at this share of the radius.
 const FOOT_SHARE = 0.7;
+// Nothing is stood on that weighs less than this share of what stands. It would be spun up and shot away.
+const LIGHTEST_SHARE = 0.002;
+
+// What a leg or a wheel can stand on.
+fn grounds_for(slot: u32) -> search::Filter {
+    var wanted = search::filter_like(joints[slot].tuning.collider);
+    let inverse_mass = masses[joints[slot].edge.body_b].inverse_mass;
+    wanted.least_mass = select(0.0, LIGHTEST_SHARE / inverse_mass, inverse_mass > 0.0);
+    return wanted;
+}
 
 @compute @workgroup_size(GROUP_SIZE)
 fn find_footing(thread: Thread) {
@@ -29,7 +40,7 @@ fn find(slot: u32) {
     let own_collider = joint.tuning.collider;
     let above = joint.tuning.step_height + 0.25 * joint.tuning.radius;
     let reach = above + 2.0 * prepare::STANDING_GAP + max(-dot(placements[own_collider].travel, up), 0.0);
-    let wanted = search::filter_like(own_collider);
+    let wanted = grounds_for(slot);
 
     var best = ray::Hit(0u, math::HUGE, up);
     var best_point = pose.position;

@@ -3,7 +3,7 @@
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::joints::{footing, prepare, wheel};
-import package::query::{ray, search};
+import package::query::ray;
 import package::state::colliders::{colliders, placements};
 import package::state::joints::{JOINT_WHEEL, joints};
 import package::state::params::params;
@@ -40,7 +40,7 @@ fn find(slot: u32, is_awake: bool) {
     let hub = math::apply(pose, joint.b.anchor);
     let ahead = math::rotate(pose.rotation, wheel::heading_of(own)) * (TREAD_SHARE * own.radius);
     let reach = 1.2 * own.travel + own.radius + max(-dot(placements[joint.tuning.collider].travel, up), 0.0);
-    let wanted = search::filter_like(joint.tuning.collider);
+    let wanted = footing::grounds_for(slot);
 
     var best = ray::Hit(0u, math::HUGE, up);
     var point = hub;

@@ -24,6 +24,8 @@ struct Filter {
     // Non-zero for a query, which ignores `layers` and joints.
     is_query: u32,
     skipped_traits: u32,
+    // Of a dynamic collider, in kg.
+    least_mass: f32,
 }
 
 struct Search {
@@ -42,12 +44,12 @@ struct Search {
 // What a collider would collide with.
 fn filter_like(collider: u32) -> Filter {
     let own = &colliders::colliders[collider];
-    return Filter(own.layer_mask, own.layers, FIND_FIXED | FIND_KINEMATIC | FIND_DYNAMIC, own.body, own.excluded, 0u, 0u);
+    return Filter(own.layer_mask, own.layers, FIND_FIXED | FIND_KINEMATIC | FIND_DYNAMIC, own.body, own.excluded, 0u, 0u, 0.0);
 }
 
 // All but sensors and what has one of these traits.
 fn solids_without(traits: u32) -> Filter {
-    return Filter(0xffffffffu, 0xffffffffu, FIND_FIXED | FIND_KINEMATIC | FIND_DYNAMIC, 0u, 0u, 1u, traits);
+    return Filter(0xffffffffu, 0xffffffffu, FIND_FIXED | FIND_KINEMATIC | FIND_DYNAMIC, 0u, 0u, 1u, traits, 0.0);
 }
 
 fn passes(wanted: Filter, slot: u32) -> bool {
@@ -58,6 +60,9 @@ fn passes(wanted: Filter, slot: u32) -> bool {
     kind |= select(0u, FIND_SENSORS, (flags & colliders::COLLIDER_SENSOR) != 0u);
     let is_jointed = geometry::list_holds(wanted.excluded, collider.body) || geometry::list_holds(collider.excluded, wanted.skipped_body);
     let agrees = wanted.is_query != 0u || ((collider.layer_mask & wanted.layers) != 0u && !is_jointed);
+    if wanted.least_mass > 0.0 && (kind & FIND_DYNAMIC) != 0u && colliders::own_mass(slot) < wanted.least_mass {
+        return false;
+    }
     return agrees && !colliders::has_trait(slot, wanted.skipped_traits) && (collider.layers & wanted.layer_mask) != 0u && (kind & ~wanted.kinds) == 0u && collider.body != wanted.skipped_body;
 }
 

@@ -19,6 +19,8 @@ const TREMBLING_SPEED = 1.5;
 const ROCKING_SHARE = 0.12;
 const LEAST_ROCKING = 0.04;
 const MOST_ROCKING = 0.15;
+// It also creeps under what is heavier, and would keep a whole ruin awake. So its straying is forgotten at this rate, in 1/s.
+const FORGETTING = 1.5;
 
 fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32, is_falling: bool) -> i32 {
     if !bodies::has(motion.flags, bodies::BODY_DYNAMIC) {
@@ -31,12 +33,14 @@ fn next_calm(body: u32, motion: Motion, shift: vec3f, turn: vec3f, reach: f32, i
 
     let packed = nodes[body].stray;
     let first = math::unpack_halves(vec2u(packed[0], packed[1]));
-    var strayed = first.xyz + shift;
-    var turned = vec3f(first.w, unpack2x16float(packed[2])) + turn;
+    let is_rubble = bodies::has(motion.flags, bodies::BODY_RUBBLE);
+    let kept = select(1.0, 1.0 / (1.0 + FORGETTING * params.step_time), is_rubble);
+    var strayed = kept * first.xyz + shift;
+    var turned = kept * vec3f(first.w, unpack2x16float(packed[2])) + turn;
     let speed = length(motion.linear) + length(motion.angular) * reach;
     var own = min(motion.calm + 1, params.sleep_steps);
     var stayed = min(nodes[body].stayed + 1, TREMBLING_SPANS * params.sleep_steps);
-    let rocking = select(0.0, clamp(ROCKING_SHARE * reach, LEAST_ROCKING, MOST_ROCKING), bodies::has(motion.flags, bodies::BODY_RUBBLE));
+    let rocking = select(0.0, clamp(ROCKING_SHARE * reach, LEAST_ROCKING, MOST_ROCKING), is_rubble);
     if speed > TREMBLING_SPEED || length(strayed) + length(turned) * reach > max(min(STILL_STRAY, 0.25 * reach), rocking) {
         own = min(own, 0);
         strayed = vec3f();

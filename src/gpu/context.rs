@@ -84,9 +84,9 @@ impl Gpu {
 
     pub(crate) fn pipeline(&self, kernel: Kernel) -> &Pipeline {
         self.0.pipelines[kernel as usize].get_or_init(|| {
- let _excuse = self.excuse_loss();
- compile(self.device(), kernel)
-})
+            let _excuse = self.excuse_loss();
+            compile(self.device(), kernel)
+        })
     }
 }
 
@@ -141,7 +141,7 @@ fn compile(device: &wgpu::Device, kernel: Kernel) -> Pipeline {
     let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
 
     let source = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(info.source.into()) };
-    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..if std::env::var("UNCHECKED").is_ok() {wgpu::ShaderRuntimeChecks::unchecked()} else {wgpu::ShaderRuntimeChecks::checked()} };
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: every loop in the kernels has a bound of its own, and bounds checks stay on.
     // Without wgpu's added loop counters, drivers can unroll the short loops.
     let module = unsafe { device.create_shader_module_trusted(source, checks) };

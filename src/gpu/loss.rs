@@ -19,7 +19,12 @@ impl Gpu {
     /// The host owns the callback that would tell, so this tries a buffer out.
     fn is_lost(&self) -> bool {
         let scope = self.device().push_error_scope(wgpu::ErrorFilter::Validation);
-        let probe = wgpu::BufferDescriptor { label: None, size: 4, usage: wgpu::BufferUsages::COPY_DST, mapped_at_creation: false };
+        let probe = wgpu::BufferDescriptor {
+            label: None,
+            size: 4,
+            usage: wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        };
         self.queue().write_buffer(&self.device().create_buffer(&probe), 0, &[0; 4]);
         pollster::block_on(scope.pop()).is_some()
     }

@@ -25,7 +25,7 @@ pub struct CharacterDef {
     pub position: Vec3,
     /// Its size and abilities.
     #[serde(default)]
-    pub build: Build,
+    pub build: Physique,
     /// What it collides with and stands on.
     #[serde(default)]
     pub layers: Layers,
@@ -34,7 +34,7 @@ pub struct CharacterDef {
 /// A character's size and abilities. The default is an adult.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Build {
+pub struct Physique {
     /// In m.
     pub height: f32,
     /// In m.
@@ -47,7 +47,7 @@ pub struct Build {
     pub max_slope: f32,
 }
 
-impl Default for Build {
+impl Default for Physique {
     fn default() -> Self {
         Self { height: 1.8, radius: 0.3, mass: 80.0, step_height: 0.35, max_slope: 0.85 }
     }
@@ -56,12 +56,12 @@ impl Default for Build {
 impl CharacterDef {
     /// An adult with its feet at `position`.
     pub fn new(id: u64, position: impl Into<Vec3>) -> Self {
-        Self { id, position: position.into(), build: Build::default(), layers: Layers::default() }
+        Self { id, position: position.into(), build: Physique::default(), layers: Layers::default() }
     }
 
     /// The capsule, whose flat bottom is a step's height above the feet, and which has no friction.
     pub(crate) fn body(&self) -> Result<BodyDef> {
-        let Build { height, radius, mass, step_height, max_slope } = self.build;
+        let Physique { height, radius, mass, step_height, max_slope } = self.build;
         check::positive("build.height", height, 0.01..=100.0)?;
         check::positive("build.radius", radius, 0.001..=50.0)?;
         check::positive("build.mass", mass, 0.001..=1e6)?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     gpu::shaders::{self as wgsl, JointTuning, UNLIMITED},
     model::{
-        character::Build,
+        character::Physique,
         joint::{JointDef, JointKind},
     },
     vehicle::wheel::Axle,
@@ -36,7 +36,7 @@ pub enum Role {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Leg {
-    pub build: Build,
+    pub build: Physique,
     pub collider: u32,
     pub walk: Vec3,
     /// A speed, and the step that it is for.

@@ -50,6 +50,12 @@ impl World {
         self.steer(character, |leg| leg.jump = (speed, step))
     }
 
+    /// They never sleep.
+    pub(super) fn standing_characters(&self) -> usize {
+        let stands = |joint: &JointRecord| matches!(&joint.role, Role::Leg(leg) if leg.walk == Vec3::ZERO && leg.footing.is_some());
+        self.ledger.registry.joints.iter().filter(|(_, joint)| stands(joint)).count()
+    }
+
     fn steer(&mut self, character: BodyHandle, change: impl FnOnce(&mut Leg)) -> Result<()> {
         let registry = &mut self.ledger.registry;
         let body = &registry.bodies[registry.body_slot(character)?];

@@ -106,7 +106,7 @@ impl Snapshot {
     }
 
     /// Whether these are the first bytes of a save.
-    pub fn is_start(bytes: &[u8]) -> bool {
+    pub fn recognises(bytes: &[u8]) -> bool {
         bytes.starts_with(&SAVE.magic)
     }
 

@@ -4,7 +4,7 @@ use super::{World, save::Snapshot};
 use crate::model::{blast::BlastDef, error::Result};
 
 impl World {
-    /// Whether the last step that has reported left nothing awake, and nothing is under way on the host:
+    /// Whether the last step that has reported left nothing awake but characters that stand, and nothing is under way on the host:
     /// no blast, solve or quake, nothing about to break or to be piled, and no item or pile on the move.
     /// It is exact after [`finish_blocking`](Self::finish_blocking).
     pub fn is_at_rest(&self) -> bool {
@@ -12,7 +12,7 @@ impl World {
         let is_due = !ledger.aftermaths.is_empty() || !ledger.crumbling.is_empty() || !ledger.slipping.is_empty();
         let is_commanded = self.is_disturbed || !self.commands.is_empty();
         self.stats.step != 0
-            && self.stats.awake_bodies == 0
+            && self.stats.awake_bodies as usize <= self.standing_characters()
             && !is_due
             && !is_commanded
             && ledger.air.is_calm()

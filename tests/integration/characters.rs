@@ -127,7 +127,7 @@ fn crosses_a_field_of_loose_rubble() {
 fn only_characters_walk() {
     let mut world = on_ground(stack(1));
     assert_names(world.walk(world.handle(1), Vec3::X), "body 1 is not one");
-    let squat = riprap::Build { height: 0.5, ..Default::default() };
+    let squat = riprap::Physique { height: 0.5, ..Default::default() };
     assert_names(
         world.spawn_character(CharacterDef { build: squat, ..CharacterDef::new(2, Vec3::ZERO) }),
         "build.height",

@@ -25,7 +25,9 @@ impl Folder {
     }
 
     fn launch(&self, arguments: &str, environment: &[(&str, &str)]) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_riprap"));
+        // A bundle runs far from where it was built.
+        let program = std::env::var_os("CARGO_BIN_EXE_riprap").unwrap_or(env!("CARGO_BIN_EXE_riprap").into());
+        let mut command = Command::new(program);
         command.args(arguments.split(' ')).envs(environment.iter().copied()).current_dir(&self.0).output().unwrap()
     }
 

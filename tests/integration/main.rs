@@ -19,6 +19,7 @@ mod events;
 mod fast_bodies;
 mod fixture;
 mod flight;
+mod formats;
 mod hulls;
 mod items;
 mod joints;

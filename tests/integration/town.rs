@@ -14,17 +14,16 @@ const HASTE: u64 = 4;
 const MID_COLLAPSE: u64 = 125;
 const COMPARED: u64 = 190;
 
-/// In the end the sea and the wind die down.
+/// In the end the wind drops, and the tide goes out: afloat, the wreck would shift and drift for minutes.
 fn hamlet() -> Scene {
     let mut scene = Scene::harbour_town(1);
     scene.timeline.iter_mut().for_each(|entry| entry.step /= HASTE);
-    let (step, calm) = (scene.timeline.iter().map(|entry| entry.step).max().unwrap(), WaterDef::default());
-    let water = scene.water.map(|sea| WaterDef { waves: calm.waves, ..sea });
-    scene.timeline.extend([
-        Entry { step, water, ..Entry::default() },
-        Entry { step, wind: Some(Wind::default()), ..Entry::default() },
-    ]);
-    std::fs::write("/tmp/hamlet.json", serde_json::to_string(&scene).unwrap()).unwrap();
+    let (step, sea) = (scene.timeline.iter().map(|entry| entry.step).max().unwrap(), scene.water.unwrap());
+    scene.timeline.push(Entry { step, wind: Some(Wind::default()), ..Entry::default() });
+    for ebb in 0..110 {
+        let water = Some(WaterDef { level: sea.level - 0.05 * ebb as f32, ..sea });
+        scene.timeline.push(Entry { step: step + ebb, water, ..Entry::default() });
+    }
     scene
 }
 
@@ -90,5 +89,3 @@ fn town_has_about_the_pieces_that_are_asked_for() {
         assert_near((items + elements) as f32, pieces as f32, 0.15 * pieces as f32);
     }
 }
-#[test]
-fn dump() { hamlet(); }

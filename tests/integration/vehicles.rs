@@ -32,6 +32,27 @@ fn springs_sag_by_their_load_over_their_stiffness_and_the_vehicle_sleeps() {
 }
 
 #[test]
+fn wheels_do_not_shoot_splinters_away() {
+    let flake = |id: u64| {
+        let place = [3.6 + 0.11 * (id / 2) as f32, 0.004, (id % 2) as f32 * 1.74 - 0.37];
+        BodyDef {
+            rotation: Quat::from_rotation_x(0.1),
+            ..slab(10 + id, [0.05, 0.002, 0.04]).at(place).made_of(dense(if id.is_multiple_of(3) {
+                2e4
+            } else {
+                100.0
+            }))
+        }
+    };
+    let mut world = with_vehicle(on_ground((0..40).map(flake)), &VehicleDef { velocity: Vec3::X * 4.0, ..car(1) });
+    world.drive(1, Controls { throttle: 1.0, ..Controls::default() }).unwrap();
+    let speeds = (0..70).flat_map(|_| world.run(1).bodies_blocking().unwrap()).map(|body| body.velocity.length());
+    let fastest = speeds.fold(0.0, f32::max);
+    // A driven tyre's rim is no faster than the top speed.
+    assert!(fastest < Chassis::default().top_speed && world.state(1).position.x > 6.0, "{fastest}");
+}
+
+#[test]
 fn braking_distance_follows_friction() {
     for friction in [0.09_f32, 0.64] {
         let road = world_with(Settings::default(), [ground().made_of(rough(friction))]);

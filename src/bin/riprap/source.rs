@@ -73,9 +73,9 @@ impl Source {
         if path.is_file() {
             File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).map_err(named)?;
         }
-        let contents = if Snapshot::is_start(&start) {
+        let contents = if Snapshot::recognises(&start) {
             Contents::Save(fs::read(path).map_err(named)?)
-        } else if Recording::is_start(&start) {
+        } else if Recording::recognises(&start) {
             Contents::Recording(Recording::load(path)?)
         } else {
             Contents::Scene(Arc::new(Scene::load(path)?))

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{on_ground, plots};
 use crate::{
     model::{error::Result, vehicle::VehicleDef},
-    scene::{Control, Entry, Scene},
+    scene::{Drive, Entry, Scene},
     world::World,
 };
 
@@ -15,7 +15,7 @@ fn fleet(count: u32, vehicle: fn(u64) -> VehicleDef) -> Scene {
         (1..).zip(plots(count, [12.0; 2])).map(|(index, at)| vehicle(4 * index).at(at + Vec3::Y * 0.77)),
     );
     let start = |def: &VehicleDef| Entry {
-        control: Some(Control { id: def.id, throttle: 0.6, brake: 0.0, steer: 0.2 }),
+        drive: Some(Drive { id: def.id, throttle: 0.6, brake: 0.0, steer: 0.2 }),
         ..Entry::default()
     };
     Scene { timeline: vehicles.iter().map(start).collect(), vehicles, ..on_ground([]) }

@@ -22,17 +22,24 @@ use crate::{
 };
 
 /// The bodies and items that are alive at once, without those that the engine makes.
-pub const THINGS: u32 = 200;
+pub const THINGS: u32 = 60;
 /// Half the yard's width, in m.
 const REACH: f32 = 8.0;
 /// In steps.
-const BLAST_PERIOD: u64 = 300;
+const BLAST_PERIOD: u64 = 250;
 const REBUILD_PERIOD: u64 = 1000;
+/// A physical wave costs as much as thousands of other steps. The other blasts go by their radius.
+const BLASTS_TO_A_WAVE: u64 = 25;
 const HOUSE: u64 = 1 << 32;
 
 pub fn yard(_: u32) -> Scene {
-    let settings = Settings { wave_budget: 100_000, ..Settings::default() };
-    let pool = WaterDef { centre: [REACH, 0.0].into(), half_extents: Some([4.0; 2].into()), ..WaterDef::at_level(0.6) };
+    let settings = Settings { dust_budget: 256, ..Settings::default() };
+    let pool = WaterDef {
+        centre: [REACH, 0.0].into(),
+        half_extents: Some([4.0; 2].into()),
+        ripple_cells: 16,
+        ..WaterDef::at_level(0.6)
+    };
     Scene { settings, water: Some(pool), ..on_ground([]) }
 }
 
@@ -40,14 +47,15 @@ pub fn stir(world: &mut World) -> Result<()> {
     let step = world.step_count();
     let mut random = Rng::with_seed(step);
     let mut somewhere = || vec3(2.0 * random.f32() - 1.0, 0.1, 2.0 * random.f32() - 1.0) * REACH;
-    let (place, blast) = (somewhere(), BlastDef::of_energy(somewhere(), 2e6));
+    let (place, middle) = (somewhere(), somewhere());
     if step.is_multiple_of(REBUILD_PERIOD) {
         rebuild(world)?;
     }
     if step % BLAST_PERIOD == BLAST_PERIOD - 1 {
-        world.detonate(blast)?;
+        let is_wave = step / BLAST_PERIOD % BLASTS_TO_A_WAVE == 1;
+        world.detonate(if is_wave { BlastDef::of_energy(middle, 2e6) } else { BlastDef::of_radius(middle, 4.0) })?;
     }
-    if random.u8(..3) > 0 {
+    if random.u8(..8) > 0 {
         return Ok(());
     }
     let id = random.u64(1..=THINGS.into());
@@ -69,6 +77,6 @@ fn rebuild(world: &mut World) -> Result<()> {
     made.into_iter().try_for_each(|body| world.remove(body.handle))?;
     let area = Area::new(Vec3::ZERO, world.settings().world_half_extent);
     world.consume_litter(Appetite { area, class: None, mass: None })?;
-    let house = Blueprint::House(House { width: 4, depth: 4, storeys: 1 });
+    let house = Blueprint::House(House { width: 3, depth: 3, storeys: 1 });
     world.spawn_structure(StructureDef::from_blueprint(HOUSE, house)).map(drop)
 }

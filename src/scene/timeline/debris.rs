@@ -26,7 +26,7 @@ use crate::{
 /// Where an item is to go. With neither `inside` nor `position`, it is thrown from where it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Errand {
+pub struct ItemMove {
     /// The item's id.
     pub id: u64,
     /// The id of the item to put it in.
@@ -74,7 +74,7 @@ pub struct Rebound {
     pub profile: Option<Bounce>,
 }
 
-impl Errand {
+impl ItemMove {
     fn check(self) -> Result<()> {
         check::vector("position", self.position.unwrap_or_default(), check::FARTHEST)?;
         check::vector("velocity", self.velocity.unwrap_or_default(), check::FASTEST)?;
@@ -100,7 +100,7 @@ pub(super) fn checks(entry: &Entry) -> Vec<(&'static str, Option<Result<()>>)> {
     let check_profile = |own: &Rebound| own.profile.as_ref().map_or(Ok(()), Bounce::check).within("profile");
     vec![
         ("add_items", entry.add_items.as_ref().map(check_items)),
-        ("move_item", entry.move_item.map(Errand::check)),
+        ("move_item", entry.move_item.map(ItemMove::check)),
         ("to_item", entry.to_item.as_ref().map(|_| Ok(()))),
         ("to_body", entry.to_body.map(|_| Ok(()))),
         ("burn", entry.burn.map(|_| Ok(()))),

@@ -4,10 +4,10 @@ use glam::{IVec3, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::debris::{self, Errand, Rebound, Salvage, Toss};
-use super::vehicles::{self, Control, Dent, Loading, Unloading};
+use super::debris::{self, ItemMove, Rebound, Salvage, Toss};
+use super::vehicles::{self, Dent, Drive, Loading, Unloading};
 use super::water::{self, Repair};
-use super::works::{Blow, Door, Extension, Proposal, Strain};
+use super::works::{Damage, Door, ElementStress, Extension, Proposal};
 use crate::model::{
     blast::{BlastDef, Subject},
     body::{BodyDef, Layers, Motion},
@@ -36,21 +36,21 @@ pub struct Entry {
     /// Removes a body, character, joint, structure, element or item.
     pub remove: Option<Target>,
     /// Pushes a dynamic body.
-    pub impulse: Option<Push>,
+    pub impulse: Option<Impulse>,
     /// Moves a body, or changes how it moves.
-    pub set: Option<Change>,
+    pub set: Option<BodyChange>,
     /// Adds a collider to a body.
-    pub add_collider: Option<Addition>,
+    pub add_collider: Option<NewCollider>,
     /// Takes a collider off a body.
-    pub remove_collider: Option<Part>,
+    pub remove_collider: Option<ColliderPlace>,
     /// Adds a joint.
     pub join: Option<JointDef>,
     /// Changes a joint's motor or limits.
-    pub drive: Option<Drive>,
+    pub set_joint: Option<JointChange>,
     /// Makes a character walk or jump.
-    pub steer: Option<Steer>,
+    pub move_character: Option<CharacterMove>,
     /// Edits a heightfield.
-    pub edit_terrain: Option<Earthwork>,
+    pub edit_terrain: Option<TerrainChange>,
     /// Moves the origin to this point, in whole metres.
     #[schemars(with = "Option<[i32; 3]>")]
     pub shift_origin: Option<IVec3>,
@@ -63,11 +63,11 @@ pub struct Entry {
     /// Asks whether an element would stand. The answer is an `assessed` event.
     pub assess: Option<Proposal>,
     /// Loads an element until it is set again.
-    pub stress: Option<Strain>,
+    pub stress: Option<ElementStress>,
     /// Opens or shuts a door.
     pub door: Option<Door>,
     /// Damages a body, an element or an item.
-    pub damage: Option<Blow>,
+    pub damage: Option<Damage>,
     /// Sets a blast off.
     pub blast: Option<BlastDef>,
     /// Asks what something has received from blasts. The answer is an `exposed` event.
@@ -75,7 +75,7 @@ pub struct Entry {
     /// Adds items.
     pub add_items: Option<Vec<ItemDef>>,
     /// Stows an item, sets it down or throws it.
-    pub move_item: Option<Errand>,
+    pub move_item: Option<ItemMove>,
     /// Turns a body or an element into an item.
     pub to_item: Option<Salvage>,
     /// Turns an item into a body.
@@ -124,7 +124,7 @@ pub struct Entry {
     /// Adds a vehicle.
     pub spawn_vehicle: Option<VehicleDef>,
     /// Drives a vehicle.
-    pub control: Option<Control>,
+    pub drive: Option<Drive>,
     /// Puts a vehicle on another.
     pub load: Option<Loading>,
     /// Sets a carried vehicle down.
@@ -144,7 +144,7 @@ pub struct Target {
 /// An impulse on a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Push {
+pub struct Impulse {
     /// The body's id.
     pub id: u64,
     /// In N s.
@@ -158,7 +158,7 @@ pub struct Push {
 /// New values for a body. What is not given stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Change {
+pub struct BodyChange {
     /// The body's id.
     pub id: u64,
     /// What moves it.
@@ -190,7 +190,7 @@ pub struct Pose {
 /// A collider for a body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Addition {
+pub struct NewCollider {
     /// The body's id.
     pub id: u64,
     /// What to add.
@@ -200,7 +200,7 @@ pub struct Addition {
 /// One collider of a body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Part {
+pub struct ColliderPlace {
     /// The body's id.
     pub id: u64,
     /// Its place among the colliders that the body has now, from 0.
@@ -210,7 +210,7 @@ pub struct Part {
 /// New values for a joint. What is not given stays as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Drive {
+pub struct JointChange {
     /// The joint's id.
     pub id: u64,
     /// With no effort, it is off.
@@ -222,7 +222,7 @@ pub struct Drive {
 /// What a character is to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Steer {
+pub struct CharacterMove {
     /// The character's id.
     pub id: u64,
     /// The velocity to walk at from now on, in m/s.
@@ -235,7 +235,7 @@ pub struct Steer {
 /// An edit of a body's heightfield.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Earthwork {
+pub struct TerrainChange {
     /// The body's id.
     pub id: u64,
     /// The heightfield's place among its colliders.
@@ -251,13 +251,13 @@ impl Entry {
         let actions = [
             ("spawn", self.spawn.as_ref().map(BodyDef::check)),
             ("remove", self.remove.map(|_| Ok(()))),
-            ("impulse", self.impulse.map(Push::check)),
-            ("set", self.set.map(Change::check)),
+            ("impulse", self.impulse.map(Impulse::check)),
+            ("set", self.set.map(BodyChange::check)),
             ("add_collider", self.add_collider.as_ref().map(|addition| addition.collider.check().within("collider"))),
             ("remove_collider", self.remove_collider.map(|_| Ok(()))),
             ("join", self.join.as_ref().map(JointDef::check)),
-            ("drive", self.drive.map(|_| Ok(()))),
-            ("steer", self.steer.map(Steer::check)),
+            ("set_joint", self.set_joint.map(|_| Ok(()))),
+            ("move_character", self.move_character.map(CharacterMove::check)),
             ("edit_terrain", self.edit_terrain.as_ref().map(|_| Ok(()))),
             ("shift_origin", self.shift_origin.map(|origin| check::vector("", origin.as_vec3(), check::FARTHEST))),
             ("query", self.query.as_ref().map(Query::check)),
@@ -285,14 +285,14 @@ impl Entry {
     }
 }
 
-impl Push {
+impl Impulse {
     fn check(self) -> Result<()> {
         check::vector("impulse", self.impulse, check::STRONGEST)?;
         check::vector("point", self.point.unwrap_or_default(), check::FARTHEST)
     }
 }
 
-impl Change {
+impl BodyChange {
     fn check(self) -> Result<()> {
         let pose = self.pose.unwrap_or_default();
         check::pose(pose.position, pose.rotation).within("pose")?;
@@ -301,7 +301,7 @@ impl Change {
     }
 }
 
-impl Steer {
+impl CharacterMove {
     fn check(self) -> Result<()> {
         check::vector("walk", self.walk.unwrap_or_default(), check::FASTEST)?;
         check::positive("jump", self.jump.unwrap_or(1.0), 0.0..=check::FASTEST)

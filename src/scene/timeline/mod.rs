@@ -9,11 +9,13 @@ mod works;
 use std::collections::BTreeMap;
 
 pub use self::{
-    debris::{Errand, Rebound, Salvage, Toss},
-    entry::{Addition, Change, Drive, Earthwork, Entry, Part, Pose, Push, Steer, Target},
-    vehicles::{Control, Dent, Loading, Unloading},
+    debris::{ItemMove, Rebound, Salvage, Toss},
+    entry::{
+        BodyChange, CharacterMove, ColliderPlace, Entry, Impulse, JointChange, NewCollider, Pose, Target, TerrainChange,
+    },
+    vehicles::{Dent, Drive, Loading, Unloading},
     water::Repair,
-    works::{Blow, Door, Extension, Proposal, Strain},
+    works::{Damage, Door, ElementStress, Extension, Proposal},
 };
 use super::Scene;
 use crate::{
@@ -65,7 +67,7 @@ fn body(world: &World, id: u64) -> Result<BodyHandle> {
     world.find(id).ok_or_else(|| Error::invalid("id", format_args!("no body has the id {id}")))
 }
 
-fn collider(world: &World, Part { id, index }: Part) -> Result<ColliderHandle> {
+fn collider(world: &World, ColliderPlace { id, index }: ColliderPlace) -> Result<ColliderHandle> {
     let all = world.colliders(body(world, id)?)?;
     all.get(index)
         .copied()
@@ -96,13 +98,13 @@ fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventK
         Entry { build: Some(Extension { structure, elements, bonds }), .. } => {
             world.add_elements(*structure, elements, bonds)?
         }
-        Entry { stress: Some(Strain { id, force }), .. } => world.stress_element(*id, *force)?,
+        Entry { stress: Some(ElementStress { id, force }), .. } => world.stress_element(*id, *force)?,
         Entry { door: Some(Door { id, open }), .. } => world.set_door(*id, *open)?,
-        Entry { damage: Some(Blow { id, energy }), .. } if world.item(*id).is_some() => {
+        Entry { damage: Some(Damage { id, energy }), .. } if world.item(*id).is_some() => {
             world.damage_item(*id, energy.unwrap_or(f32::INFINITY))?;
         }
-        Entry { damage: Some(Blow { id, energy: Some(energy) }), .. } => world.damage(*id, *energy)?,
-        Entry { damage: Some(Blow { id, energy: None }), .. } => world.destroy(*id)?,
+        Entry { damage: Some(Damage { id, energy: Some(energy) }), .. } => world.damage(*id, *energy)?,
+        Entry { damage: Some(Damage { id, energy: None }), .. } => world.destroy(*id)?,
         Entry { spawn: Some(def), .. } => _ = world.spawn(def.clone())?,
         Entry { remove: Some(Target { id }), .. } => match world.find_joint(*id) {
             Some(joint) => world.remove_joint(joint)?,
@@ -111,7 +113,7 @@ fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventK
             None if world.structure(*id).is_some() => world.remove_structure(*id)?,
             None => world.remove(body(world, *id)?)?,
         },
-        Entry { impulse: Some(Push { id, impulse, point }), .. } => match point {
+        Entry { impulse: Some(Impulse { id, impulse, point }), .. } => match point {
             Some(point) => world.apply_impulse_at(body(world, *id)?, *impulse, *point)?,
             None => world.apply_impulse(body(world, *id)?, *impulse)?,
         },
@@ -119,19 +121,19 @@ fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventK
         Entry { add_collider: Some(new), .. } => _ = world.add_collider(body(world, new.id)?, new.collider.clone())?,
         Entry { remove_collider: Some(part), .. } => world.remove_collider(collider(world, *part)?)?,
         Entry { join: Some(def), .. } => _ = world.add_joint(*def)?,
-        Entry { drive: Some(Drive { id, motor, limits }), .. } => {
+        Entry { set_joint: Some(JointChange { id, motor, limits }), .. } => {
             let joint =
                 world.find_joint(*id).ok_or_else(|| Error::invalid("id", format_args!("no joint has the id {id}")))?;
             limits.map_or(Ok(()), |limits| world.set_limits(joint, Some(limits)))?;
             motor.map_or(Ok(()), |motor| world.set_motor(joint, Some(motor)))?;
         }
-        Entry { steer: Some(Steer { id, walk, jump }), .. } => {
+        Entry { move_character: Some(CharacterMove { id, walk, jump }), .. } => {
             let character = body(world, *id)?;
             walk.map_or(Ok(()), |velocity| world.walk(character, velocity))?;
             jump.map_or(Ok(()), |speed| world.jump(character, speed))?;
         }
         Entry { edit_terrain: Some(work), .. } => {
-            world.edit_terrain(collider(world, Part { id: work.id, index: work.index })?, &work.edit)?;
+            world.edit_terrain(collider(world, ColliderPlace { id: work.id, index: work.index })?, &work.edit)?;
         }
         Entry { shift_origin: Some(origin), .. } => world.shift_origin(*origin)?,
         _ => return debris::apply(index, entry, world),
@@ -139,7 +141,7 @@ fn apply(index: usize, entry: &Entry, world: &mut World) -> Result<Option<EventK
     Ok(None)
 }
 
-fn set(change: Change, world: &mut World) -> Result<()> {
+fn set(change: BodyChange, world: &mut World) -> Result<()> {
     let body = body(world, change.id)?;
     let is_fixed = change.motion.unwrap_or(world.motion(body)?) == Motion::Fixed;
     if is_fixed && change.velocity.or(change.angular_velocity).is_some() {

@@ -17,7 +17,7 @@ use crate::{
 /// What a vehicle's driver does from now on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Control {
+pub struct Drive {
     /// The vehicle's id.
     pub id: u64,
     /// From -1, backward, to 1.
@@ -64,7 +64,7 @@ pub struct Dent {
     pub energy: f32,
 }
 
-impl Control {
+impl Drive {
     fn controls(self) -> Controls {
         Controls { throttle: self.throttle, brake: self.brake, steer: self.steer }
     }
@@ -83,7 +83,7 @@ impl Dent {
 pub(super) fn checks(entry: &Entry) -> [(&'static str, Option<Result<()>>); 5] {
     [
         ("spawn_vehicle", entry.spawn_vehicle.as_ref().map(|def| def.checked_parts().map(drop))),
-        ("control", entry.control.map(|control| control.controls().check())),
+        ("drive", entry.drive.map(|control| control.controls().check())),
         ("load", entry.load.map(|_| Ok(()))),
         ("unload", entry.unload.map(|_| Ok(()))),
         ("dent", entry.dent.map(Dent::check)),
@@ -93,7 +93,7 @@ pub(super) fn checks(entry: &Entry) -> [(&'static str, Option<Result<()>>); 5] {
 pub(super) fn apply(entry: &Entry, world: &mut World) -> Result<()> {
     match entry {
         Entry { spawn_vehicle: Some(def), .. } => world.spawn_vehicle(def).map(drop),
-        Entry { control: Some(control), .. } => world.drive(control.id, control.controls()),
+        Entry { drive: Some(control), .. } => world.drive(control.id, control.controls()),
         Entry { load: Some(Loading { carrier, cargo }), .. } => world.load_cargo_blocking(*carrier, *cargo),
         Entry { unload: Some(Unloading { cargo }), .. } => world.unload_cargo_blocking(*cargo),
         Entry { dent: Some(Dent { id, cell: Some(cell), energy, .. }), .. } => world.damage_part(*id, *cell, *energy),

@@ -33,7 +33,7 @@ pub struct Proposal {
 /// Damage to a body or an element.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Blow {
+pub struct Damage {
     /// Its id.
     pub id: u64,
     /// In J. By default, as much as it takes to break it.
@@ -43,7 +43,7 @@ pub struct Blow {
 /// A lasting force on an element.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Strain {
+pub struct ElementStress {
     /// The element's id.
     pub id: u64,
     /// In N.

@@ -15,7 +15,7 @@ use crate::{
         vehicle::VehicleDef,
         weather::{DustDef, Motes},
     },
-    scene::{Blow, Control, Entry, Steer},
+    scene::{CharacterMove, Damage, Drive, Entry},
 };
 
 /// The steps at which things happen in the first district.
@@ -71,7 +71,7 @@ impl Town {
     /// It loses its front columns, and the rest is left to its weight.
     fn doom_warehouse(&mut self, front: Vec3, block: TowerBlock, delay: u64) {
         for id in self.build_warehouse(front, block) {
-            self.at(WAREHOUSE + delay, Entry { damage: Some(Blow { id, energy: None }), ..Entry::default() });
+            self.at(WAREHOUSE + delay, Entry { damage: Some(Damage { id, energy: None }), ..Entry::default() });
         }
     }
 
@@ -79,8 +79,8 @@ impl Town {
     fn fill_quay(&mut self, edge: Vec3, delay: u64) {
         let berth = edge + vec3(-8.0, 0.0, 6.0);
         self.moor_ship(berth);
-        self.blow_up(SHIP + delay, berth + vec3(2.5, SEA_LEVEL + 0.4, -2.4), 9e6);
-        self.blow_up(SHIP + 70 + delay, berth + vec3(-1.0, SEA_LEVEL + 0.4, 2.3), 9e6);
+        self.blow_up(SHIP + delay, berth + vec3(2.5, SEA_LEVEL + 0.4, -2.4), 6e6);
+        self.blow_up(SHIP + 70 + delay, berth + vec3(-1.0, SEA_LEVEL + 0.4, 2.3), 6e6);
         for place in 0..6_u8 {
             self.stand_freight(edge + vec3(-14.0 + 1.1 * f32::from(place), 0.0, -1.2), place % 3 > 0);
         }
@@ -89,8 +89,8 @@ impl Town {
         let walker = CharacterDef::new(self.ids(1), edge + vec3(-4.0, 0.0, -8.5));
         self.scene.characters.push(walker);
         for (step, speed) in [(0, 1.2), (GAS_MAIN + delay, -4.0), (SHIP + delay, 0.0)] {
-            let steer = Steer { id: walker.id, walk: Some(Vec3::X * speed), jump: None };
-            self.at(step, Entry { steer: Some(steer), ..Entry::default() });
+            let steer = CharacterMove { id: walker.id, walk: Some(Vec3::X * speed), jump: None };
+            self.at(step, Entry { move_character: Some(steer), ..Entry::default() });
         }
         let ball = BodyDef::new(self.ids(1), Shape::sphere(0.15)).made_of("plastic").moving([3.0, 0.0, 0.0]);
         self.scene
@@ -128,7 +128,7 @@ impl Town {
         for (step, throttle, brake) in [(step, 1.0, 0.0), (step + 380, 0.0, 1.0)] {
             self.at(
                 step,
-                Entry { control: Some(Control { id: truck.id, throttle, brake, steer: 0.0 }), ..Entry::default() },
+                Entry { drive: Some(Drive { id: truck.id, throttle, brake, steer: 0.0 }), ..Entry::default() },
             );
         }
         self.scene.vehicles.push(truck);

@@ -58,7 +58,14 @@ impl Town {
 
 fn materials() -> [(&'static str, Material); 8] {
     let like = |name: &str| Material::built_in()[name];
-    let hollow = |density, color| Material { density, color, rolling_resistance: 0.08, ..Material::default() };
+    let hollow = |density, color| Material {
+        density,
+        color,
+        rolling_resistance: 0.08,
+        linear_damping: 0.2,
+        angular_damping: 0.2,
+        ..Material::default()
+    };
     let fracture = Some(Fracture { toughness: 90e3, into: Fragments::Chunks, smallest: 0.8 });
     [
         ("grass", Material { color: [104, 134, 70], ..like("soil") }),

@@ -1,4 +1,4 @@
-//! A laden wooden ship.
+//! A laden wooden ship, which its engine and ballast sink once it is holed.
 
 use glam::{Vec3, vec3};
 
@@ -15,7 +15,7 @@ const TOPSIDES: [u8; 3] = [40, 62, 92];
 const DECK: [u8; 3] = [196, 160, 110];
 /// Over the middle of the hull, in m: the deck, and the sea when it lies laden.
 const DECK_HEIGHT: f32 = 1.12;
-const WATERLINE: f32 = -0.42;
+const WATERLINE: f32 = -0.5;
 
 /// Half extents, position and paint. The hull is 12 m long and 4 m wide, with its bow towards +x.
 fn planks() -> Vec<(Vec3, Vec3, [u8; 3])> {
@@ -49,6 +49,8 @@ impl Town {
             painted(ElementDef::hull(0, stem.as_flattened(), Vec3::ZERO), TOPSIDES),
             ElementDef::cuboid(0, [0.9, 0.7, 1.2], [-4.8, DECK_HEIGHT + 0.7, 0.0]).made_of("cabin"),
             ElementDef::cuboid(0, [0.5, 0.35, 0.5], [-4.0, -0.45, 0.0]).made_of("steel"),
+            ElementDef::cuboid(0, [0.5, 0.25, 0.5], [1.0, -0.55, 0.0]).made_of("steel"),
+            ElementDef::cuboid(0, [0.5, 0.25, 0.5], [4.0, -0.55, 0.0]).made_of("steel"),
         ];
         let hull = planks().into_iter().map(|(half, at, paint)| painted(ElementDef::cuboid(0, half, at), paint));
         let ship = StructureDef::new(id, hull.chain(fittings).map(|element| ElementDef { id: self.ids(1), ..element }));

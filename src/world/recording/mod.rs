@@ -51,7 +51,7 @@ fn bad_recording(problem: impl fmt::Display) -> Error {
 
 impl Recording {
     /// Whether these are the first bytes of a recording.
-    pub fn is_start(bytes: &[u8]) -> bool {
+    pub fn recognises(bytes: &[u8]) -> bool {
         bytes.starts_with(&RECORDING.magic)
     }
 
