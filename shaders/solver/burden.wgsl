@@ -16,6 +16,7 @@ const TURNING_SHARE = 4.0;
 const STANDING_SPEED = 0.5;
 // In its own masses. Without a limit, a body that is jammed would feed on its own load.
 const MOST_TURNING = 500.0;
+const CRUSHING_RATIO = 8.0;
 
 // Takes a solved contact's impulse on b over one substep. The larger value wins, in any order.
 fn notice_load(a: u32, b: u32, impulse: vec3f) {
@@ -57,6 +58,11 @@ fn notice_lever(body: u32, lever: f32) {
     if factor > 1.0 && is_movable(motions[body].flags) {
         atomicMax(&nodes[body].lent_turning, bitcast<u32>(factor / inverse_mass));
     }
+}
+
+// Whether it is pinned under something that is many times as heavy.
+fn is_crushed(body: u32, inverse_mass: f32) -> bool {
+    return bitcast<f32>(atomicLoad(&nodes[body].lent_mass)) * inverse_mass > MASS_SHARE * CRUSHING_RATIO;
 }
 
 // What to multiply the body's inverse mass by, and its inverse inertia.

@@ -4,7 +4,7 @@ import package::colouring::graph;
 import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::sleep::settle;
-import package::solver::{gyroscope, hubs};
+import package::solver::{burden, gyroscope, hubs};
 import package::state::{bodies, notices, work};
 import package::state::bodies::{Motion, Pose, motions, poses, previous_poses};
 import package::state::params::params;
@@ -14,6 +14,8 @@ import package::weather::wind;
 // A heavy part would rock on the splinters under it for minutes. Below this speed, in m/s, it loses its motion at this rate, in 1/s.
 const ROCKING_SPEED = 0.4;
 const ROCKING_DAMPING = 2.0;
+// Rubble that is crushed under many times its weight would shiver until it shoots out. It loses its motion at this rate instead.
+const CRUSHED_DAMPING = 120.0;
 // A sliver that is pinched would fly for kilometres. Rubble under this mass, in kg, feels the air above this speed, in m/s.
 const SLIVER_MASS = 1.0;
 const SLIVER_SPEED = 15.0;
@@ -68,9 +70,10 @@ fn finish(body: u32) {
     let is_falling = graph::contact_count(body) == 0u && !bodies::has(motion.flags, bodies::BODY_AFLOAT) && any(params.gravity * mass.gravity_scale != vec3f());
     let has_air = any(params.gravity != vec3f());
     let is_rocking = length(motion.linear) + length(motion.angular) * mass.reach < ROCKING_SPEED && !is_falling && has_air;
-    if is_rocking && !bodies::has(motion.flags, bodies::BODY_WET) && bodies::has(motion.flags, bodies::BODY_RUBBLE | bodies::BODY_DYNAMIC) {
-        motion.linear /= 1.0 + ROCKING_DAMPING * params.step_time;
-        motion.angular /= 1.0 + ROCKING_DAMPING * params.step_time;
+    if bodies::has(motion.flags, bodies::BODY_RUBBLE | bodies::BODY_DYNAMIC) && !bodies::has(motion.flags, bodies::BODY_WET) {
+        let rate = select(select(0.0, ROCKING_DAMPING, is_rocking), CRUSHED_DAMPING, burden::is_crushed(body, mass.inverse_mass));
+        motion.linear /= 1.0 + rate * params.step_time;
+        motion.angular /= 1.0 + rate * params.step_time;
     }
     let excess = length(motion.linear) - SLIVER_SPEED;
     if excess > 0.0 && mass.inverse_mass * SLIVER_MASS > 1.0 && has_air && bodies::has(motion.flags, bodies::BODY_RUBBLE) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use riprap::{
     WaterDef, Wind,
-    scene::{Entry, Scene, Timeline},
+    scene::{Entry, Scene, Target, Timeline},
 };
 
 use crate::{fixture::*, things::*};
@@ -24,6 +24,7 @@ fn hamlet() -> Scene {
         let water = Some(WaterDef { level: sea.level - 0.05 * ebb as f32, ..sea });
         scene.timeline.push(Entry { step: step + ebb, water, ..Entry::default() });
     }
+    scene.timeline.push(Entry { step: step + 110, drain: Some(Target { id: sea.id }), ..Entry::default() });
     scene
 }
 

@@ -102,6 +102,7 @@ impl Benchmark {
         Self::new("loading", "a load or an unload in every step, beside that many sleepers", [60, 60], rigid::stacks)
             .doing(fleets::shuttle),
         Self::new("harbour_town", "the demo, with every system at work", [60, 660], Scene::harbour_town),
+        Self::new("large_town", "the demo with 250,000 pieces", [60, 1200], Scene::harbour_town).only_at(250_000),
         Self::new("soak", "random blasts, spawns and removals, for half an hour", [0, 100_000], soak::yard)
             .doing(soak::stir)
             .only_at(soak::THINGS)

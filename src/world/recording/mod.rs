@@ -167,7 +167,8 @@ impl World {
     /// Records a call of the host's. Keep the result until the call ends.
     pub(super) fn record(&mut self, call: impl FnOnce() -> Call) -> Option<Arc<()>> {
         let Recorder { recording, busy } = self.recorder.as_mut().filter(|own| Arc::strong_count(&own.busy) == 1)?;
-        rmp_serde::encode::write_named(&mut recording.calls, &call()).expect("calls are plain data");
+        // Only the path of a file that has not been read can fail to encode, and such a call is refused.
+        recording.calls.extend(rmp_serde::to_vec_named(&call()).unwrap_or_default());
         Some(Arc::clone(busy))
     }
 

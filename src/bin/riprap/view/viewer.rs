@@ -260,7 +260,7 @@ impl Viewer {
         if self.wave_budget.is_none() && (self.toolbox.tool == Tool::Blast || has_blasts()) {
             self.wave_budget = Some(World::suggest_wave_budget_blocking(&self.gpu, None)?);
         }
-        self.wave_budget.map_or(Ok(()), |affordable| self.playback.fit_wave_budget(affordable, self.speed))?;
+        self.playback.fit_wave_budget(self.wave_budget.unwrap_or(u32::MAX), self.speed)?;
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
         let simulated = self.playback.advance(elapsed * self.speed)?;
         if !self.playback.is_paused {
