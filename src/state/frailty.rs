@@ -1,5 +1,7 @@
 //! What it takes to break a collider.
 
+use glam::Vec3;
+
 use super::{collider::ColliderRecord, registry::Registry};
 use crate::{
     assembly::{damage::Condition, shatter},
@@ -13,6 +15,8 @@ const USUAL_MASS: f32 = 100.0;
 /// A blast does more to a heavier thing, by this power of its mass, within these bounds.
 const BULK_POWER: f32 = 0.1;
 const BULKS: [f32; 2] = [0.6, 1.4];
+/// The height of a vehicle's flat part, as a share of its width.
+const FLAT_PART: f32 = 0.25;
 
 impl Registry {
     /// That of the element or part that a collider is, or else of its body.
@@ -64,6 +68,9 @@ impl Registry {
     pub(super) fn breaking_pressure(&self, record: &ColliderRecord, mass: f32) -> f32 {
         let bulk = || (mass / USUAL_MASS).powf(BULK_POWER).clamp(BULKS[0], BULKS[1]);
         let fracture = self.fracture(record).filter(|_| !self.is_spared_by_blasts(record));
-        fracture.map_or(0.0, |fracture| fracture.toughness * PRESSURE_PER_TOUGHNESS / bulk())
+        // A vehicle's tall part is hollow, and no frailer than a flat one of the same health.
+        let tallness = |half: Vec3| (half.y / (FLAT_PART * half.x)).max(1.0);
+        let hollowness = record.fitting.as_ref().map_or(1.0, |_| tallness(record.form.outline(&self.geometry).1));
+        fracture.map_or(0.0, |fracture| fracture.toughness * hollowness * PRESSURE_PER_TOUGHNESS / bulk())
     }
 }

@@ -53,6 +53,17 @@ fn wheels_do_not_shoot_splinters_away() {
 }
 
 #[test]
+fn blast_that_only_breaks_windows_leaves_the_cab_on() {
+    let truck = VehicleDef::from_plan(1, &["WCW", "FGF", "WCW"]).at([0.0, 0.77, 0.0]);
+    let mut world = with_vehicle(on_ground([]), &truck);
+    // About 20 kPa.
+    world.detonate(BlastDef::of_energy([1.0, 1.5, 8.0], riprap::TNT_ENERGY)).unwrap();
+    let events = world.run(60).events();
+    let shed = kinds(&events, |kind| matches!(kind, EventKind::Shed { .. }));
+    assert!(matches!(shed[..], [EventKind::Shed { cell: [1, 1], .. }]), "{shed:?}");
+}
+
+#[test]
 fn braking_distance_follows_friction() {
     for friction in [0.09_f32, 0.64] {
         let road = world_with(Settings::default(), [ground().made_of(rough(friction))]);

@@ -4,6 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::{PLOT_DEPTH, PLOT_WIDTH, PLOTS, QUAY_DEPTH, SEA_LEVEL, STREET_WIDTH, Town};
 use crate::{
+    TNT_ENERGY,
     model::{
         blast::{BlastDef, GaugeDef},
         blueprint::TowerBlock,
@@ -25,6 +26,8 @@ const SHIP: u64 = 600;
 const TRUCK: u64 = 760;
 /// In J.
 const GAS_ENERGY: f32 = 25e6;
+/// In m for a kilogram of TNT. With such coarse cells a wave crosses the district on a slow adapter's budget too.
+const CELL_SIZE: f32 = 0.55;
 
 pub struct District {
     /// The middle of its edge towards the sea.
@@ -64,7 +67,9 @@ impl Town {
     fn blow_up(&mut self, step: u64, position: Vec3, energy: f32) {
         let color = Some([96, 90, 86]);
         let smoke = DustDef { position, radius: 2.0, count: 250, of: Motes::Dust, speed: 6.0, lifetime: 5.0, color };
-        self.at(step, Entry { blast: Some(BlastDef::of_energy(position, energy)), ..Entry::default() });
+        let cell_size = Some(CELL_SIZE * (energy / TNT_ENERGY).cbrt());
+        let blast = Some(BlastDef { cell_size, ..BlastDef::of_energy(position, energy) });
+        self.at(step, Entry { blast, ..Entry::default() });
         self.at(step, Entry { dust: Some(smoke), ..Entry::default() });
     }
 

@@ -119,7 +119,7 @@ impl Scene {
             tour,
             settings: Settings {
                 pile_delay: 1.0,
-                wave_budget: 400_000 * count.min(8),
+                wave_budget: 250_000 * count.min(8),
                 dust_budget: 2500 * count.min(40),
                 ..Settings::default()
             },
