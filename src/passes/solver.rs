@@ -1,5 +1,7 @@
 //! Solves the contacts and joints, and moves the bodies, in substeps.
 
+use std::{sync::LazyLock, thread};
+
 use super::{bounces, joints, structure};
 use crate::{
     gpu::{
@@ -13,15 +15,21 @@ use crate::{
 const SWEEP_DISPATCHES: u32 = 130;
 /// A colour with fewer contacts than this is not worth a dispatch of its own.
 const FEW_CONTACTS: u32 = 2 * wgsl::TEAM_SIZE;
-/// In software a dispatch must also wake other threads.
-const FEW_CONTACTS_IN_SOFTWARE: u32 = 800;
+/// In software, this divided by the cores: a system may well run the threads of a short dispatch on one core.
+const FEW_CONTACTS_IN_SOFTWARE: u32 = 24_000;
+
+fn few_contacts(is_software: bool) -> u32 {
+    static CORES: LazyLock<u32> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, |cores| cores.get() as u32));
+    if is_software { (FEW_CONTACTS_IN_SOFTWARE / *CORES).max(FEW_CONTACTS) } else { FEW_CONTACTS }
+}
 
 pub fn solve(frame: &mut Frame, forecast: &Forecast, params: &Params, substeps: u32, features: Features) {
     frame.stage("solver");
     let bodies = forecast.awake_bodies();
     let sweeps = 2 * substeps + 2;
     let most_wide = (SWEEP_DISPATCHES / sweeps).clamp(9, wgsl::COLOUR_COUNT) - 1;
-    let few = if forecast.is_software { FEW_CONTACTS_IN_SOFTWARE } else { FEW_CONTACTS };
+    let few = few_contacts(forecast.is_software);
     let worthwhile = (0..most_wide).rfind(|&colour| forecast.in_colour(colour) > few).map_or(0, |colour| colour + 1);
     let wide = forecast.stress.wide_colours.unwrap_or(worthwhile).min(wgsl::COLOUR_COUNT);
     let sweep = |frame: &mut Frame, kernel| {

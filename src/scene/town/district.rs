@@ -46,7 +46,7 @@ impl Town {
             let plot = front + vec3(across, 0.0, -0.5 - f32::from(row) * (PLOT_DEPTH + STREET_WIDTH));
             match (row, column) {
                 (0, 3) if is_hamlet => self.doom_warehouse(plot, TowerBlock { bays: [1, 1], storeys: 2 }, delay),
-                (0, 3) => self.doom_warehouse(plot, TowerBlock { bays: [2, 2], storeys: 5 }, delay),
+                (0, 3) => self.doom_warehouse(plot, TowerBlock { bays: [2, 2], storeys: 4 }, delay),
                 (1, 1) if is_hamlet => self.build_house(plot, 1),
                 _ if is_hamlet => {}
                 _ => {
@@ -60,7 +60,7 @@ impl Town {
         let gauge = GaugeDef { id: self.ids(1), position: street + Vec3::X * 2.5 * PLOT_WIDTH };
         self.scene.gauges.extend(district.has_quay.then_some(gauge));
         if district.has_quay {
-            self.fill_quay(front + Vec3::Z * QUAY_DEPTH, delay);
+            self.fill_quay(front + Vec3::Z * QUAY_DEPTH, delay, is_hamlet);
         }
     }
 
@@ -81,11 +81,15 @@ impl Town {
     }
 
     /// `edge` is the middle of the quay's.
-    fn fill_quay(&mut self, edge: Vec3, delay: u64) {
+    fn fill_quay(&mut self, edge: Vec3, delay: u64, is_hamlet: bool) {
         let berth = edge + vec3(-8.0, 0.0, 6.0);
         self.moor_ship(berth);
         self.blow_up(SHIP + delay, berth + vec3(2.5, SEA_LEVEL + 0.4, -2.4), 6e6);
         self.blow_up(SHIP + 70 + delay, berth + vec3(-1.0, SEA_LEVEL + 0.4, 2.3), 6e6);
+        if !is_hamlet {
+            let in_hold = Some(BlastDef::of_energy(berth + vec3(-0.8, SEA_LEVEL + 0.6, 0.0), 8e6));
+            self.at(SHIP + 110 + delay, Entry { blast: in_hold, ..Entry::default() });
+        }
         for place in 0..6_u8 {
             self.stand_freight(edge + vec3(-14.0 + 1.1 * f32::from(place), 0.0, -1.2), place % 3 > 0);
         }

@@ -97,6 +97,9 @@ pub fn execute(arguments: Arguments, adapter: Option<&str>) -> anyhow::Result<()
     // Bad input is refused before a window opens.
     arguments.subject.open()?;
     let preferred = riprap::find_adapter(adapter)?.get_info();
+    if preferred.device_type == wgpu::DeviceType::Cpu {
+        eprintln!("This is a software adapter. The first start compiles its shaders, which can take a minute.");
+    }
     if !has_display() {
         eprintln!("There is no display, so the scene is rendered to {FILM} instead.");
         return render::execute(&render::Arguments::film(arguments.subject, Path::new(FILM)), adapter);
