@@ -17,7 +17,7 @@ use crate::{
 };
 
 impl Scene {
-    /// A new world with this scene in it. Use [`Timeline`] to play its timeline.
+    /// A new world with this scene in it. Use [`Timeline`](super::Timeline) to play its timeline.
     pub fn build(&self, gpu: &Gpu) -> Result<World> {
         if !(1..=FORMAT_VERSION).contains(&self.version) {
             let problem = format_args!("is {}, but this build reads versions 1 to {FORMAT_VERSION}", self.version);
