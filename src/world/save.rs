@@ -57,7 +57,7 @@ pub(super) struct SavedBody {
     pub slept: bool,
     /// A kinematic body that stops after the next step.
     pub stops: bool,
-    /// The flags that say whether it is wet, sunk, afloat and swamped, in which water, and how deep.
+    /// The flags that say whether it is wet, sunk and swamped.
     #[serde(default)]
     pub wetness: u32,
 }
@@ -145,7 +145,7 @@ impl Snapshot {
             velocities: [motion.linear.into(), motion.angular.into()],
             slept: motion.flags & wgsl::BODY_SLEPT != 0,
             stops: motion.flags & wgsl::BODY_STOPS != 0,
-            wetness: motion.flags & wgsl::BODY_IN_WATER,
+            wetness: motion.flags & (wgsl::BODY_WET | wgsl::BODY_SUNK | wgsl::BODY_SWAMPED),
         };
         let joint = |(slot, joint): (u32, wgsl::Joint)| {
             // Slot 0 carries the origin's shifts for anchors in the world.

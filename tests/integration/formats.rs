@@ -31,7 +31,7 @@ fn assert_all_is_under_way(world: &mut World) {
     assert!(world.item(50).unwrap().cube.is_some() && world.find(3).is_none() && world.find_joint(30).is_some());
     assert_near(world.piled_mass() as f32, 4.0 * 0.008 * 1900.0, 0.01);
     assert!(world.element_count() > 20 && world.blasts().count() == 1 && world.gauges()[0].peak_overpressure > 1e3);
-    assert!(world.state(1).submerged > 0.1 && world.compartments().all(|hold| hold.flooded > 0.0));
+    assert!(world.state(1).position.y > 0.6 && world.compartments().all(|hold| hold.flooded > 0.0));
     assert!(world.state(40).velocity.x > 1.0 && world.state(41).carried_by == Some(40));
     assert_near(world.state(31).velocity.x, 1.0, 0.1);
     assert_eq!(world.wind().velocity.x, 3.0);
@@ -50,6 +50,7 @@ fn save_of_format_1_with_every_system_goes_on() {
     assert_all_is_under_way(&mut world);
     play_until(&mut world, 170);
     assert_eq!((world.state(41).carried_by, world.cubes().count()), (None, 0));
+    assert!(world.state(1).submerged > 0.1);
     assert_near(world.thing(50).position.y, 0.2, 0.02);
 }
 
