@@ -12,13 +12,26 @@ struct Team {
     @builtin(num_workgroups) groups: vec3u,
 }
 
+// A thread's first place, and where it stops. Each tile's worth of threads takes a run of tiles in a row, as a software
+// adapter runs those threads to their end before the next, and would miss its cache at every stride.
+fn share_of(team: Team, start: u32, end: u32) -> vec2u {
+    let threads = team.groups.x * TEAM_SIZE;
+    let length = (end - start + threads - 1u) / threads * TILE_SIZE;
+    let first = start + team.id.x / TILE_SIZE * length;
+    return vec2u(first + team.id.x % TILE_SIZE, min(first + length, end));
+}
+
 fn run(sweep: u32, team: Team, with_joints: bool) {
     let is_tail = dispatch.argument >= TAIL_FROM;
     let lowest = dispatch.argument % TAIL_FROM;
     for (var above = select(lowest + 1u, schedule.colours, is_tail); above > lowest; above--) {
         let first_joint = schedule.starts[2u * above - 1u];
-        for (var place = schedule.starts[2u * above - 2u] + team.id.x; place < first_joint; place += team.groups.x * TEAM_SIZE) {
-            contact::solve(sweep, place);
+        let start = schedule.starts[2u * above - 2u];
+        let share = share_of(team, start - start % TILE_SIZE, first_joint);
+        for (var place = share.x; place < share.y; place += TILE_SIZE) {
+            if place >= start {
+                contact::solve(sweep, place);
+            }
         }
         for (var place = first_joint + team.id.x; with_joints && place < schedule.starts[2u * above]; place += team.groups.x * TEAM_SIZE) {
             solve::solve(sweep, constraints[place / TILE_SIZE].a[place % TILE_SIZE].body);

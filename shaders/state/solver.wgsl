@@ -46,19 +46,20 @@ struct Extras {
     rebound: vec2u,
 }
 
-const TILE_SIZE = 32u;
+// A field of a tile is one line of a GPU's cache, and a tile is what a software adapter solves at once.
+const TILE_SIZE = 8u;
 
-// Field by field, so that neighbouring threads read neighbouring memory. See `Manifold`.
+// Field by field, so that neighbouring threads read neighbouring memory, in the order that a sweep reads it. See `Manifold`.
 struct ConstraintTile {
-    frame: array<vec4f, TILE_SIZE>,
+    response: array<Response, TILE_SIZE>,
     a: array<Anchor, TILE_SIZE>,
     b: array<Anchor, TILE_SIZE>,
+    frame: array<vec4f, TILE_SIZE>,
     points: array<vec4u, TILE_SIZE>,
-    gaps: array<vec4f, TILE_SIZE>,
-    response: array<Response, TILE_SIZE>,
-    pushes: array<vec4f, TILE_SIZE>,
     // Friction, and in w the impulse along the normal summed over the step so far.
     friction: array<vec4f, TILE_SIZE>,
+    gaps: array<vec4f, TILE_SIZE>,
+    pushes: array<vec4f, TILE_SIZE>,
     extras: array<Extras, TILE_SIZE>,
 }
 
