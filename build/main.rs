@@ -3,6 +3,7 @@
 
 mod link;
 mod mirror;
+mod widen;
 
 use std::{env, error::Error, fs, path::Path};
 
@@ -24,6 +25,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     ];
     for kernel in kernels.iter().chain(&snippets) {
         fs::write(Path::new(&out).join(format!("{}.wgsl", kernel.name)), &kernel.source)?;
+    }
+    for kernel in &kernels {
+        fs::write(Path::new(&out).join(format!("{}.wide.wgsl", kernel.name)), widen::widened(kernel))?;
     }
     files.iter().for_each(|file| mirror.add_constants(&file.constants(root)));
     kernels.iter().for_each(|kernel| mirror.add(kernel));

@@ -37,15 +37,16 @@ impl Mirror {
             self.columns.insert(column, layout);
         }
         let (name, width) = (&kernel.name, module.entry_points[0].workgroup_size[0]);
-        let (source, bindings) = (source_of(kernel), bindings_of(kernel));
-        let info = format!("KernelInfo {{ name: {name:?}, source: {source}, width: {width}, bindings: {bindings} }}");
+        let sources = format!("source: {}, wide_source: {}", included(name), included(&format!("{name}.wide")));
+        let bindings = bindings_of(kernel);
+        let info = format!("KernelInfo {{ name: {name:?}, {sources}, width: {width}, bindings: {bindings} }}");
         self.kernels.push((name.to_upper_camel_case(), info));
     }
 
     pub fn add_snippet(&mut self, snippet: &Kernel) {
         let name = snippet.name.to_uppercase();
         let (source, bindings) = (format!("{name}_SOURCE"), format!("{name}_BINDINGS"));
-        self.insert(&source, format!("pub const {source}: &str = {};", source_of(snippet)));
+        self.insert(&source, format!("pub const {source}: &str = {};", included(&snippet.name)));
         self.insert(&bindings, format!("pub const {bindings}: &[(Column, Access)] = {};", bindings_of(snippet)));
     }
 
@@ -138,8 +139,8 @@ fn bindings_of(kernel: &Kernel) -> String {
     format!("&[{rows}]")
 }
 
-fn source_of(kernel: &Kernel) -> String {
-    format!("include_str!(concat!(env!(\"OUT_DIR\"), \"/{}.wgsl\"))", kernel.name)
+fn included(stem: &str) -> String {
+    format!("include_str!(concat!(env!(\"OUT_DIR\"), \"/{stem}.wgsl\"))")
 }
 
 /// An enum with a variant per row, `ALL`, and `info` to look a row up.

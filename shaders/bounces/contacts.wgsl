@@ -55,7 +55,7 @@ fn gather_hits(thread: Thread) {
             note_hit(tile.b[lane].body, normal, impulse, tile.a[lane], pairs[edges[slot].pair].a);
         }
         if is_rebounding(tile.a[lane].body) || is_rebounding(tile.b[lane].body) {
-            manifolds[slot].approach = 0.0;
+            manifolds[slot].outset &= 0xffff0000u;
             tile.friction[lane].w = 0.0;
             tile.pushes[lane] = vec4f();
         }

@@ -62,7 +62,7 @@ fn feel(slot: u32, cube: u32, other: u32, side: f32) {
     let upward = side * axes[2].y;
     let is_on_cube = has_trait(other, colliders::TRAIT_CUBE);
     // A cube that is made around a wall must not shove itself through it. It lets the wall be, and divides.
-    if math::least(manifold.gaps) < -DEEP && math::sum(manifold.pushes) == 0.0 {
+    if math::least(contacts::gaps_of(slot)) < -DEEP && math::sum(manifold.pushes) == 0.0 {
         let divides = has_trait(cube, colliders::TRAIT_DIVISIBLE) && !is_on_cube;
         atomicOr(&watch.signs, select(0u, CUBE_OVERLAPS, divides));
         if is_on_cube || (divides && upward < 0.5) {
@@ -74,7 +74,7 @@ fn feel(slot: u32, cube: u32, other: u32, side: f32) {
     }
     // A manifold of a fast cube was found where it will be.
     let second = math::relative(first, colliders::pose_of(placements[select(other, cube, side > 0.0)])).position;
-    let gaps = manifold.gaps + math::unrotate(manifold.frame, second - manifold.position).z;
+    let gaps = contacts::gaps_of(slot) + math::unrotate(manifold.frame, second - manifold.position).z;
     let middle = math::apply(first, manifold.position + manifold.centre) - placements[cube].position;
     let points = contacts::unpack_points(manifold.points);
     let xs = middle.x + axes[0].x * points[0] + axes[1].x * points[1];

@@ -20,12 +20,12 @@ fn create(pair_slot: u32, pair: Pair, a: Placement, b: Placement, link: u32) -> 
 }
 
 fn empty(slot: u32, pose: math::Transform) {
-    manifolds[slot].gaps = vec4f(NO_POINT);
+    manifolds[slot].gaps = contacts::pack_gaps(vec4f(NO_POINT));
     manifolds[slot].position = pose.position;
     manifolds[slot].rotation = pose.rotation;
     manifolds[slot].pushes = vec4f();
     manifolds[slot].friction = vec3f();
-    manifolds[slot].rolling = vec2f();
+    manifolds[slot].rolling = 0u;
     contacts::edges[slot].colouring = 0u;
 }
 
@@ -64,18 +64,19 @@ fn update(slot: u32, found: Touch, pose: math::Transform, is_old: bool) {
                 nearest(xs, ys, barred, old_points[3] + offset),
             ) * manifold.pushes;
             friction = vec3f(in_plane * manifold.friction.xy, manifold.friction.z);
-            rolling = in_plane * manifold.rolling;
+            rolling = in_plane * contacts::unpack_rolling(manifold.rolling);
         }
     }
     manifold.frame = frame;
     manifold.centre = centre;
     manifold.points = contacts::pack_points(xs, ys);
-    manifold.gaps = found.gaps;
+    manifold.gaps = contacts::pack_gaps(found.gaps);
     manifold.position = pose.position;
     manifold.rotation = pose.rotation;
     manifold.pushes = pushes;
     manifold.friction = friction;
-    manifold.rolling = rolling;
+    manifold.rolling = contacts::pack_rolling(rolling);
+    contacts::set_outset(slot, 0.0, found.gaps);
 }
 
 // 1 for the new point nearest to an old one, which inherits its impulse, so the total is kept.
@@ -95,7 +96,6 @@ fn mix_surfaces(slot: u32, pair: Pair, a: Placement, b: Placement) {
     let radius = min(rolling_radius(a), rolling_radius(b));
     let lever = max(first.rolling_resistance, second.rolling_resistance) * select(0.0, radius, radius < math::HUGE);
     manifolds[slot].grip = pack2x16float(vec2f(sqrt(first.friction * second.friction), lever));
-    manifolds[slot].restitution = max(first.restitution, second.restitution);
     manifolds[slot].yield_impulse = min(first.yield_impulse, second.yield_impulse);
     manifolds[slot].scales = pack2x16float(vec2f(second.push_scale, first.push_scale));
 }

@@ -44,7 +44,7 @@ fn store_impulses(thread: Thread) {
         let manifold = &manifolds[slot];
         manifold.pushes = tile.pushes[lane];
         manifold.friction = tile.friction[lane].xyz;
-        manifold.rolling = tile.extras[lane].rolling;
+        manifold.rolling = contacts::pack_rolling(tile.extras[lane].rolling);
 
         let impulse = total_impulse(place);
         let mean_push = math::axes(tile.frame[lane])[2] * (impulse * params.substep_time / params.step_time);
@@ -53,7 +53,7 @@ fn store_impulses(thread: Thread) {
             let pair = pairs[edges[slot].pair];
             notices::post(notices::NOTICE_YIELDED, pair.a, pair.b, impulse);
         }
-        if manifold.approach >= params.impact_speed && impulse > params.impact_impulse && params.impact_budget != 0u {
+        if contacts::approach_of(slot) >= params.impact_speed && impulse > params.impact_impulse && params.impact_budget != 0u {
             work::push(work::IMPACT_CANDIDATES, i);
             atomicAdd(&work::work.words[work::address(work::IMPACT_HISTOGRAM, bin_of(slot, impulse))], 1u);
         }
@@ -90,7 +90,7 @@ fn report_impacts(thread: Thread) {
             let pair = pairs[edges[slot].pair];
             let position = placements[pair.a].position + pressure_arm(slot, pair, manifold.pushes);
             let normal = math::axes(math::compose(placements[pair.a].rotation, manifold.frame))[2];
-            impacts[atomicAdd(&work::work.counters.impacts, 1u)] = Impact(position, impulse, normal, manifold.approach, pair.a, pair.b, edges[slot].luck);
+            impacts[atomicAdd(&work::work.counters.impacts, 1u)] = Impact(position, impulse, normal, contacts::approach_of(slot), pair.a, pair.b, edges[slot].luck);
         }
     }
 }

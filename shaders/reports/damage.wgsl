@@ -3,7 +3,7 @@ import package::colouring::sort;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::reports::contacts::total_impulse;
 import package::state::{colliders, notices, work};
-import package::state::contacts::{edges, manifolds, pairs};
+import package::state::contacts::{approach_of, edges, manifolds, pairs};
 
 // Slower blows, in m/s, do no damage, so that nothing wears out by lying under a load.
 const DAMAGE_SPEED = 1.0;
@@ -17,8 +17,8 @@ fn report_damage(thread: Thread) {
     let count = work::count(work::CONTACTS);
     for (var i = thread.id.x; i < count; i += stride(thread)) {
         let slot = work::item(work::CONTACTS, i);
-        if sort::is_solved_contact(i) && manifolds[slot].approach > DAMAGE_SPEED {
-            let energy = DAMAGE_SHARE * total_impulse(sort::place_of(i)) * manifolds[slot].approach;
+        if sort::is_solved_contact(i) && approach_of(slot) > DAMAGE_SPEED {
+            let energy = DAMAGE_SHARE * total_impulse(sort::place_of(i)) * approach_of(slot);
             let felt = energy * unpack2x16float(manifolds[slot].scales);
             let pair = pairs[edges[slot].pair];
             damage(pair.a, felt.x);

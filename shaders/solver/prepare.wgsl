@@ -4,7 +4,7 @@ import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::solver::{burden, hubs};
 import package::state::{bodies, contacts, work};
-import package::state::colliders::placements;
+import package::state::colliders::{colliders, placements};
 import package::state::contacts::{NO_POINT, edges, manifolds, pairs};
 import package::state::params::params;
 import package::state::solver::{Anchor, Extras, Response, SolverBody, TILE_SIZE, constraints, solver_bodies};
@@ -91,16 +91,22 @@ fn prepare_contact(slot: u32, place: u32) {
     let shift = (pose.position - manifold.position) + (on_b - manifold.centre);
     let points = contacts::unpack_points(manifold.points);
     let tilt = math::unrotate(manifold.frame, 2.0 * math::side(turn.w) * turn.xyz);
-    let gaps = manifold.gaps + along_normal(points, math::unrotate(manifold.frame, shift).z, tilt);
+    let found_gaps = contacts::gaps_of(slot);
+    let gaps = found_gaps + along_normal(points, math::unrotate(manifold.frame, shift).z, tilt);
 
     let frame = math::compose(pose_a.rotation, manifold.frame);
     let a = party(edge.body_a, pose_a.position, math::rotate(pose_a.rotation, manifold.position + manifold.centre));
     let b = party(edge.body_b, pose_b.position, math::rotate(pose_a.rotation, on_b));
     let closing = along_normal(points, math::unrotate(frame, a.velocity - b.velocity).z, math::unrotate(frame, a.spin - b.spin));
     let pull = math::unrotate(frame, params.gravity).z * (a.gravity_scale - b.gravity_scale);
-    let exists = manifold.gaps < vec4f(NO_POINT);
-    let rebound = select(vec4f(), rebound_speeds(closing, gaps, pull, manifold.restitution), exists);
-    manifolds[slot].approach = -math::least(select(vec4f(), -closing, exists));
+    let exists = found_gaps < vec4f(NO_POINT);
+    let approach = -math::least(select(vec4f(), -closing, exists));
+    contacts::set_outset(slot, approach, gaps);
+    var rebound = vec4f();
+    if approach > BOUNCE_SPEED {
+        let restitution = max(colliders[pair.a].restitution, colliders[pair.b].restitution);
+        rebound = select(vec4f(), rebound_speeds(closing, gaps, pull, restitution), exists);
+    }
 
     let scales = unpack2x16float(manifold.scales);
     var compliance = params.softness * dot(scales, vec2f(a.inverse_mass, b.inverse_mass));
@@ -120,7 +126,7 @@ fn prepare_contact(slot: u32, place: u32) {
     tile.response[lane] = Response(manifold.grip, manifold.scales, compliance, manifold.yield_impulse);
     tile.pushes[lane] = manifold.pushes;
     tile.friction[lane] = vec4f(manifold.friction, 0.0);
-    tile.extras[lane] = Extras(manifold.rolling, math::pack_halves(rebound));
+    tile.extras[lane] = Extras(contacts::unpack_rolling(manifold.rolling), math::pack_halves(rebound));
 }
 
 // The bodies stop at the surface and part at the end of the step. For the energy to be right, their

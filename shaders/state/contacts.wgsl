@@ -38,33 +38,34 @@ struct Edge {
 
 // The gap of a point that does not exist.
 const NO_POINT = 1e9f;
+const LARGEST_HALF = 65504.0f;
 
 // Up to four contact points in one plane, in the axes of collider a. While b stays close to the
-// pose that they were found at, they are reused.
+// pose that they were found at, they are reused. It fills one line of a GPU's cache.
 struct Manifold {
-    // Takes z to the normal, which points from a to b.
-    frame: vec4f,
-    // The middle of the points, from b's position.
-    centre: vec3f,
-    yield_impulse: f32,
-    // Each point's x and y in the frame, as halves.
-    points: vec4u,
-    gaps: vec4f,
     // The pose of b as seen from a.
     position: vec3f,
     // Friction and the rolling resistance's lever in m, as halves.
     grip: u32,
     rotation: vec4f,
-    // Impulses on b over the last substep, in the frame: per point along the normal, then x, y and
-    // twist at the centre, then against rolling.
-    pushes: vec4f,
-    friction: vec3f,
-    restitution: f32,
-    rolling: vec2f,
+    // Takes z to the normal, which points from a to b.
+    frame: vec4f,
+    // Each point's x and y in the frame, as halves.
+    points: vec4u,
+    // The middle of the points, from b's position.
+    centre: vec3f,
+    yield_impulse: f32,
+    // See `pack_gaps`.
+    gaps: vec2u,
     // The shares of the impulse that a and b feel, as halves.
     scales: u32,
-    // How fast the bodies closed at the start of the step, in m/s.
-    approach: f32,
+    // At the start of the step, as halves: how fast the bodies closed, in m/s, and the least gap.
+    outset: u32,
+    // Impulses on b over the last substep, in the frame: per point along the normal, then x, y and
+    // twist at the centre, then against rolling as two floats cut to their upper halves.
+    pushes: vec4f,
+    friction: vec3f,
+    rolling: u32,
 }
 
 // The load on an element that the host has been told of: in its body's axes, about its own middle.
@@ -95,11 +96,42 @@ fn unpack_points(bits: vec4u) -> mat2x4f {
     );
 }
 
+// As halves, of which the largest stands for no point.
+fn pack_gaps(gaps: vec4f) -> vec2u {
+    return math::pack_halves(clamp(gaps, vec4f(-LARGEST_HALF), vec4f(LARGEST_HALF)));
+}
+
+fn gaps_of(slot: u32) -> vec4f {
+    let gaps = math::unpack_halves(manifolds[slot].gaps);
+    return select(vec4f(NO_POINT), gaps, gaps < vec4f(LARGEST_HALF));
+}
+
+fn has_points(slot: u32) -> bool {
+    return math::least(gaps_of(slot)) < NO_POINT;
+}
+
+fn set_outset(slot: u32, approach: f32, gaps: vec4f) {
+    manifolds[slot].outset = pack_gaps(vec4f(approach, math::least(gaps), 0.0, 0.0)).x;
+}
+
+fn approach_of(slot: u32) -> f32 {
+    return unpack2x16float(manifolds[slot].outset).x;
+}
+
+fn pack_rolling(impulse: vec2f) -> u32 {
+    let upper = (bitcast<vec2u>(impulse) + 0x8000u) >> vec2u(16u);
+    return upper.x | (upper.y << 16u);
+}
+
+fn unpack_rolling(bits: u32) -> vec2f {
+    return bitcast<vec2f>(vec2u(bits << 16u, bits & 0xffff0000u));
+}
+
 // Lists a pair's manifolds, as they are, for the solver.
 fn list_chain(first: u32) {
     for (var slot = first; slot != 0u; slot = edges[slot].next) {
         // Only a chain has empty manifolds, and its first is never its only one then.
-        if (slot == first && edges[slot].next == 0u) || math::least(manifolds[slot].gaps) < NO_POINT {
+        if (slot == first && edges[slot].next == 0u) || has_points(slot) {
             work::push(work::CONTACTS, slot);
         }
     }

@@ -9,7 +9,7 @@ import package::reports::contacts::{pressure_arm, total_impulse};
 import package::solver::hubs;
 import package::state::{bodies, colliders, notices, work};
 import package::state::colliders::placements;
-import package::state::contacts::{Borne, NO_POINT, borne, edges, manifolds, pairs};
+import package::state::contacts::{Borne, approach_of, borne, edges, has_points, pairs};
 import package::state::joints::joints;
 import package::state::params::{dispatch, params};
 import package::state::solver::{TILE_SIZE, constraints, solver_bodies};
@@ -47,7 +47,7 @@ fn report_contact(slot: u32, place: u32) {
         notices::post_vectors(notices::NOTICE_TORN, torn, pair.a + pair.b - torn, vec2i(), carried, vec3f(impulse));
     }
 
-    let is_blow = manifolds[slot].approach > BLOW_SPEED && impulse > 0.0 && torn == 0u;
+    let is_blow = approach_of(slot) > BLOW_SPEED && impulse > 0.0 && torn == 0u;
     if is_blow {
         work::include(work::STRUCK_BODIES, tile.a[lane].body);
         work::include(work::STRUCK_BODIES, tile.b[lane].body);
@@ -84,7 +84,7 @@ fn lift_loads(thread: Thread) {
     let list = dispatch.argument;
     for (var i = thread.id.x; i < work::count(list); i += stride(thread)) {
         for (var slot = pairs[work::item(list, i) & ~release::ENDED].manifold; slot != 0u; slot = edges[slot].next) {
-            if list == work::PARTED_PAIRS || math::least(manifolds[slot].gaps) >= NO_POINT {
+            if list == work::PARTED_PAIRS || !has_points(slot) {
                 lift_both(slot);
             }
         }

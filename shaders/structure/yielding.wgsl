@@ -6,7 +6,7 @@ import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::reports::damage::{DAMAGE_SHARE, RESISTED_SHARE};
 import package::state::{colliders, work};
 import package::state::colliders::{COLLIDER_BONDED, COLLIDER_DYNAMIC, COLLIDER_GAVE_WAY, COLLIDER_KINEMATIC, UNYIELDING, placements};
-import package::state::contacts::{Pair, edges, manifolds, pairs};
+import package::state::contacts::{Pair, approach_of, edges, manifolds, pairs};
 import package::state::solver::{TILE_SIZE, constraints, solver_bodies};
 import package::structure::bearing;
 
@@ -65,7 +65,7 @@ fn limit(slot: u32, place: u32) {
         tile.response[lane].yield_impulse = 0.0;
         tile.pushes[lane] = vec4f();
         tile.friction[lane] = vec4f();
-    } else if (either & COLLIDER_BONDED) != 0u && manifolds[slot].approach > YIELD_SPEED {
+    } else if (either & COLLIDER_BONDED) != 0u && approach_of(slot) > YIELD_SPEED {
         let weakness = weakness_of(pair, math::axes(tile.frame[lane])[2]);
         let striker = select(tile.a[lane].body, tile.b[lane].body, weakness.collider == pair.a);
         if weakness.collider != 0u {
@@ -77,7 +77,7 @@ fn limit(slot: u32, place: u32) {
 fn give_way(slot: u32, place: u32, weakness: Weakness, striker: u32, inverse_mass: f32) {
     let tile = &constraints[place / TILE_SIZE];
     let lane = place % TILE_SIZE;
-    let approach = manifolds[slot].approach;
+    let approach = approach_of(slot);
     var hold = weakness.impulse;
     var mass = colliders::own_mass(weakness.collider);
     // Of an element that the blow shatters, only the plug in the striker's way must be brought up to speed.

@@ -39,13 +39,13 @@ pub fn find_adapter(wanted: Option<&str>) -> Result<wgpu::Adapter> {
     place.map(|place| all[place].clone()).ok_or_else(unknown)
 }
 
-/// The device that suits the engine best: the adapter's largest buffers, and timestamps if it has them.
+/// The device that suits the engine best: the adapter's largest buffers, and timestamps and 64-bit integers if it has them.
 /// A host can start from this and add its own needs. The default WebGPU limits also do, for smaller worlds.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     let offered = adapter.limits();
     wgpu::DeviceDescriptor {
         label: Some("riprap"),
-        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        required_features: adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SHADER_INT64),
         required_limits: wgpu::Limits {
             max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
             max_buffer_size: offered.max_buffer_size,

@@ -85,7 +85,8 @@ impl Gpu {
     pub(crate) fn pipeline(&self, kernel: Kernel) -> &Pipeline {
         self.0.pipelines[kernel as usize].get_or_init(|| {
             let _excuse = self.excuse_loss();
-            compile(self.device(), kernel)
+            let is_wide = self.is_software() && self.device().features().contains(wgpu::Features::SHADER_INT64);
+            compile(self.device(), kernel, is_wide)
         })
     }
 }
@@ -123,7 +124,7 @@ fn check_limits(limits: &wgpu::Limits) -> Result<()> {
     }
 }
 
-fn compile(device: &wgpu::Device, kernel: Kernel) -> Pipeline {
+fn compile(device: &wgpu::Device, kernel: Kernel, is_wide: bool) -> Pipeline {
     let info = kernel.info();
     let label = Some(info.name);
     let entry = |(binding, &(column, access)): (u32, &(Column, Access))| wgpu::BindGroupLayoutEntry {
@@ -140,7 +141,8 @@ fn compile(device: &wgpu::Device, kernel: Kernel) -> Pipeline {
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
     let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
 
-    let source = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(info.source.into()) };
+    let text = if is_wide { info.wide_source } else { info.source };
+    let source = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text.into()) };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: every loop in the kernels has a bound of its own, and bounds checks stay on.
     // Without wgpu's added loop counters, drivers can unroll the short loops.

@@ -22,6 +22,8 @@ pub struct ColumnInfo {
 pub struct KernelInfo {
     pub name: &'static str,
     pub source: &'static str,
+    /// The same kernel with 64-bit loads and stores, which a software adapter runs faster.
+    pub wide_source: &'static str,
     /// Threads per workgroup.
     pub width: u32,
     /// In the order of their binding numbers.

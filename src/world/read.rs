@@ -94,7 +94,7 @@ impl World {
         let live = edges
             .iter()
             .zip(&manifolds)
-            .filter(|(edge, manifold)| edge.pair != 0 && manifold.gaps != [wgsl::NO_POINT; 4]);
+            .filter(|(edge, manifold)| edge.pair != 0 && gaps_of(manifold).min_element() < wgsl::LARGEST_HALF);
         let mut contacts = Vec::from_iter(live.map(|(edge, manifold)| {
             let pair = &pairs[edge.pair as usize];
             let ids = [pair.a, pair.b].map(|slot| self.ledger.registry.id_of_collider(slot));
@@ -197,6 +197,10 @@ impl World {
     }
 }
 
+fn gaps_of(manifold: &wgsl::Manifold) -> Vec4 {
+    bytemuck::cast::<_, [half::f16; 4]>(manifold.gaps).map(half::f16::to_f32).into()
+}
+
 fn contact_of(ids: [u64; 2], manifold: &wgsl::Manifold, first: &wgsl::Placement, substeps_per_second: f32) -> Contact {
     let rotation = Quat::from_array(first.rotation);
     let frame = rotation * Quat::from_array(manifold.frame);
@@ -204,8 +208,9 @@ fn contact_of(ids: [u64; 2], manifold: &wgsl::Manifold, first: &wgsl::Placement,
     let (xs, ys, pushes) =
         (Vec4::from_slice(&coordinates), Vec4::from_slice(&coordinates[4..]), Vec4::from(manifold.pushes));
     let [along_x, along_y, twist] = manifold.friction;
-    let moment = Vec3::new(manifold.rolling[0] + pushes.dot(ys), manifold.rolling[1] - pushes.dot(xs), twist);
-    let deepest = Vec4::from(manifold.gaps).min_position();
+    let rolling = [manifold.rolling << 16, manifold.rolling & 0xffff_0000].map(f32::from_bits);
+    let moment = Vec3::new(rolling[0] + pushes.dot(ys), rolling[1] - pushes.dot(xs), twist);
+    let deepest = gaps_of(manifold).min_position();
     let offset = Vec3::new(xs[deepest], ys[deepest], 0.0);
     let impulse = Vec3::new(along_x, along_y, pushes.element_sum());
     let centre = Vec3::from(first.position) + rotation * (Vec3::from(manifold.position) + Vec3::from(manifold.centre));
@@ -213,7 +218,7 @@ fn contact_of(ids: [u64; 2], manifold: &wgsl::Manifold, first: &wgsl::Placement,
         ids,
         position: centre + frame * offset,
         normal: frame * Vec3::Z,
-        gap: manifold.gaps[deepest],
+        gap: bytemuck::cast::<_, [half::f16; 2]>(manifold.outset)[1].to_f32(),
         force: frame * impulse * substeps_per_second,
         torque: frame * (moment - offset.cross(impulse)) * substeps_per_second,
     }

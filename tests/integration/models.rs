@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use riprap::{ModelUse, scene::Scene};
 use serde_json::{Value, json};
 
-use crate::fixture::*;
+use crate::{fixture::*, things::*};
 
 /// A corner of a cube, as four vertices and twelve indices.
 fn buffer() -> Vec<u8> {
@@ -89,4 +89,13 @@ fn corrupt_models_are_refused_and_never_panic() {
     let whole = glb(&good);
     (0..whole.len()).step_by(7).for_each(|length| assert_names(load(&whole[..length]), "bad.glb"));
     assert_names(load(&[&whole[..8], &[0; 4], &whole[12..]].concat()), "bad.glb");
+}
+
+#[test]
+fn model_opens_as_a_scene_whatever_the_case_of_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = write(folder.path(), "CORNER.GLB", glb(&document(json!({"byteLength": 72}))));
+    let mut world = Scene::load(path).unwrap().build(&GPU).unwrap();
+    // The slanted face runs from (10, 3, 0) down to (8, 0, 0) and (10, 0, -4).
+    assert_near(world.height_at(9.5, -1.0), 1.5, 1e-3);
 }

@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use riprap::{Capacity, Stress};
+use riprap::{
+    Capacity, Stress,
+    scene::{Scene, Timeline},
+};
 
 use crate::fixture::*;
 
@@ -121,4 +124,19 @@ fn reading_after_every_step_changes_nothing() {
         world.step_blocking().unwrap();
     };
     assert!(outcome(busy_world(), drive) == *PLAIN);
+}
+
+/// With 64-bit integers, a software adapter runs the kernels' twins.
+#[test]
+fn device_without_optional_features_gives_the_same_result_in_every_system() {
+    let adapter = riprap::find_adapter(None).unwrap();
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    let scene = Scene::load("tests/fixtures/format-1-systems.json").unwrap();
+    let timeline = Timeline::of(&scene);
+    let drive = |world: &mut World| {
+        assert_eq!(timeline.apply(world), []);
+        world.step_blocking().unwrap();
+    };
+    let outcomes = [&*GPU, &Gpu::new(&device, &queue).unwrap()].map(|gpu| outcome(scene.build(gpu).unwrap(), drive));
+    assert!(outcomes[0] == outcomes[1]);
 }

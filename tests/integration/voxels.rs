@@ -127,3 +127,21 @@ fn corrupt_files_are_refused_by_cause() {
         );
     }
 }
+
+#[test]
+fn model_opens_as_a_scene_and_a_recording_of_it_needs_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("BLOCK.VOX");
+    std::fs::write(&path, file(&[solid([4, 4, 6], |_, _, height| 1 + height / 3)])).unwrap();
+    let mut world = riprap::scene::Scene::load(&path).unwrap().build(&GPU).unwrap();
+    let elements = world.run(5).element_count();
+    assert!(elements > 0 && world.body_count() == 1);
+
+    world.start_recording_blocking().unwrap();
+    let second = StructureDef::from_blueprint(1000, Blueprint::Voxels(Voxels { file: path, ..Voxels::default() }));
+    world.spawn_structure(StructureDef { position: Vec3::X * 5.0, ..second }).unwrap();
+    let hash = world.run(3).hash_blocking().unwrap();
+    folder.close().unwrap();
+    let mut again = replayed(world.recording().unwrap());
+    assert_eq!((again.element_count(), again.hash_blocking().unwrap()), (2 * elements, hash));
+}

@@ -83,6 +83,11 @@ impl Playback {
         self.stage.recording().map_or(0..0, |recording| recording.steps())
     }
 
+    /// The step that it is at, or on its way to.
+    pub fn position(&self) -> u64 {
+        self.goal.unwrap_or(self.stage.world.step_count())
+    }
+
     /// The world, for a change. What had been recorded after this step is dropped.
     pub fn take_over(&mut self) -> Result<&mut World> {
         self.goal = None;

@@ -262,3 +262,17 @@ fn every_overlay_and_size_is_drawn() {
     let width = picture(user.settle()).width() as f32;
     assert!(width > 1.5 * user.viewer().viewport.area.width() && user.viewer().error.is_none());
 }
+
+#[test]
+fn every_press_within_a_slow_frame_counts_and_a_held_key_does_not_pile_up() {
+    let mut user = User::new();
+    let event = |key, pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+    let presses = [Key::N, Key::N, Key::N, Key::N, Key::P, Key::P, Key::N];
+    user.harness.input_mut().events.extend(presses.into_iter().flat_map(|key| [event(key, true), event(key, false)]));
+    user.harness.step();
+    assert_eq!((user.viewer().playback.position(), user.viewer().playback.span()), (3, 0..4));
+    user.run(1).harness.input_mut().events.extend(vec![event(Key::N, true); 20]);
+    let before = user.viewer().playback.position();
+    user.harness.step();
+    assert_eq!(user.viewer().playback.position(), before + 2);
+}

@@ -35,6 +35,8 @@ pub enum Action {
     TogglePause,
     Step,
     Seek(u64),
+    /// By that many steps.
+    Back(u64),
     Reset,
     Open(PathBuf),
     WriteSave(PathBuf),
@@ -138,6 +140,7 @@ impl Viewer {
         let playback = &mut self.playback;
         match action {
             Action::TogglePause => playback.is_paused = !playback.is_paused,
+            Action::Step if playback.goal.is_some() => playback.seek(playback.position() + 1)?,
             Action::Step => {
                 playback.is_paused = true;
                 playback.step()?;
@@ -146,6 +149,7 @@ impl Viewer {
                 self.let_go()?;
                 self.playback.seek(step)?;
             }
+            Action::Back(steps) => self.act(Action::Seek(self.playback.position().saturating_sub(steps)))?,
             Action::Reset => self.open(self.subject.clone())?,
             Action::Open(path) => {
                 self.open(Subject { scene: Some(path), ..self.subject.clone() })?;

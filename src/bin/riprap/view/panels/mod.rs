@@ -46,25 +46,34 @@ fn table(ui: &mut egui::Ui, id: &str, rows: &[(&str, String)]) {
     });
 }
 
-fn shortcuts(input: &egui::InputState, step: u64) -> Vec<Action> {
-    let keys = [
-        (Key::Space, Action::TogglePause),
-        (Key::N, Action::Step),
-        (Key::P, Action::Seek(step.saturating_sub(1))),
-        (Key::Backspace, Action::Seek(step.saturating_sub(REWIND))),
-        (Key::R, Action::Reset),
-        (Key::F, Action::Frame),
-        (Key::Escape, Action::Select(None)),
-    ];
-    let all = keys.into_iter().chain(Tool::ALL.map(|(tool, _, key, _)| (key, Action::Take(tool))));
-    all.filter(|(key, _)| input.key_pressed(*key) && !input.modifiers.command).map(|(_, action)| action).collect()
+fn shortcut(key: Key) -> Option<Action> {
+    Some(match key {
+        Key::Space => Action::TogglePause,
+        Key::N => Action::Step,
+        Key::P => Action::Back(1),
+        Key::Backspace => Action::Back(REWIND),
+        Key::R => Action::Reset,
+        Key::F => Action::Frame,
+        Key::Escape => Action::Select(None),
+        _ => Action::Take(Tool::ALL.into_iter().find(|(_, _, own, _)| *own == key)?.0),
+    })
+}
+
+/// Each press counts, in its order, however long the frame took. A key that is held acts once a frame.
+fn shortcuts(input: &egui::InputState) -> Vec<Action> {
+    let mut has_repeated = false;
+    let action = |event: &egui::Event| match event {
+        egui::Event::Key { repeat: true, .. } if std::mem::replace(&mut has_repeated, true) => None,
+        egui::Event::Key { key, pressed: true, modifiers, .. } if !modifiers.command => shortcut(*key),
+        _ => None,
+    };
+    input.events.iter().filter_map(action).collect()
 }
 
 /// Returns what the user has asked for, by them, by a key, or by dropping a file.
 pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Vec<Action> {
-    let step = viewer.playback.goal.unwrap_or(viewer.playback.stage.world.step_count());
     let is_typing = ui.ctx().text_edit_focused() || viewer.panels.chooser.is_some();
-    let mut actions = if is_typing { Vec::new() } else { ui.input(|input| shortcuts(input, step)) };
+    let mut actions = if is_typing { Vec::new() } else { ui.input(shortcuts) };
     actions.extend(ui.input(|input| input.raw.dropped_files.last().map(|file| Action::Open(file.path().to_owned()))));
     egui::Panel::top("bars").show(ui, |ui| {
         actions.extend(menu::show(ui, viewer));

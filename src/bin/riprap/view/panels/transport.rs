@@ -9,10 +9,10 @@ const NUMBER_WIDTH: f32 = 110.0;
 
 pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
     let (playback, mut asked) = (&viewer.playback, None);
-    let (span, mut step) = (playback.span(), playback.goal.unwrap_or(playback.stage.world.step_count()));
+    let (span, mut step) = (playback.span(), playback.position());
     let buttons = [
         (if playback.is_paused { "Play" } else { "Pause" }, "Space", Action::TogglePause),
-        ("Back", "P", Action::Seek(step.saturating_sub(1))),
+        ("Back", "P", Action::Back(1)),
         ("Step", "N", Action::Step),
         ("Reset", "R", Action::Reset),
     ];
