@@ -60,7 +60,9 @@ pub use crate::{
         structure::{
             Assessment, BondDef, BondState, ElementDef, ElementInfo, Failure, StructureDef, StructureInfo, Tiles,
         },
-        vehicle::{Cell, Chassis, Controls, DEEPEST_CARGO, PartInfo, PartKind, VehicleDef, VehicleInfo, VehiclePart},
+        vehicle::{
+            Cell, Chassis, Controls, MOST_CARGO_NESTING, PartInfo, PartKind, VehicleDef, VehicleInfo, VehiclePart,
+        },
         water::{Breach, Buoyancy, CompartmentDef, CompartmentInfo, Sounding, Splash, WaterDef, Waves},
         weather::{DustDef, Motes, Quake, Wind},
     },

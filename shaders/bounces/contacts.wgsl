@@ -5,7 +5,7 @@ import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::state::{colliders, work};
 import package::state::bouncers::{BOUNCE_NONE, bouncers, is_rebounding};
-import package::state::contacts::{edges, manifolds, pairs};
+import package::state::contacts::{edges, forget_approach, pairs};
 import package::state::params::params;
 import package::state::solver::{Anchor, TILE_SIZE, constraints, solver_bodies};
 
@@ -55,7 +55,7 @@ fn gather_hits(thread: Thread) {
             note_hit(tile.b[lane].body, normal, impulse, tile.a[lane], pairs[edges[slot].pair].a);
         }
         if is_rebounding(tile.a[lane].body) || is_rebounding(tile.b[lane].body) {
-            manifolds[slot].outset &= 0xffff0000u;
+            forget_approach(slot);
             tile.friction[lane].w = 0.0;
             tile.pushes[lane] = vec4f();
         }

@@ -1,6 +1,6 @@
 // A hashed grid with a level for every power of two. A collider is linked into the one cell that
 // holds its centre, on the finest level whose cells are as wide as it is.
-import package::common::{bounds, math};
+import package::common::math;
 import package::common::bounds::Bounds;
 import package::state::work;
 

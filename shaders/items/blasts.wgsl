@@ -1,9 +1,8 @@
 // Tells the host what a wave does to each item, once it has passed. One thread per item; it writes only that item.
-import package::common::math;
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::shockwave::{curve, expose, sample};
 import package::state::{air, items, notices, work};
-import package::state::air::{MOST_BLASTS, blasts};
+import package::state::air::blasts;
 import package::state::params::params;
 import package::weather::wind;
 

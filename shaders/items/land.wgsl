@@ -18,7 +18,7 @@ const SNAP = 0.15;
 const DEEPEST_PILE = 4.0;
 const DEEPEST_TERRAIN = 1.0;
 const MOST_CLIMBS = 8;
-// In m/s: what is slower between two steep faces is wedged.
+// In m/s: what three steep faces let fall no faster is wedged.
 const WEDGED_SPEED = 0.3;
 // An item that falls slower than this, in m/s, is carried off by itself. Others need a cube, which starts at this speed.
 const DRIFTING_SPEED = 8.0;
@@ -144,6 +144,11 @@ fn fly_items(thread: Thread) {
     }
 }
 
+// Whether both of two faces must push to bear a weight.
+fn cradles(first: vec3f, second: vec3f) -> bool {
+    return all(vec2f(first.y, second.y) - dot(first, second) * vec2f(second.y, first.y) > vec2f());
+}
+
 // It moves as its middle does, and keeps its height away from whatever that is about to hit.
 fn fly(slot: u32) {
     let item = &items::items[slot];
@@ -161,7 +166,8 @@ fn fly(slot: u32) {
         }
     }
     var time = params.step_time;
-    for (var hits = 0; hits < 2; hits++) {
+    var last_normal = vec3f();
+    for (var hits = 0; hits < 3; hits++) {
         let direction = math::direction_or(velocity, -UP);
         let reach = length(velocity) * time;
         let hit = first_seat(item.place, direction, reach + half);
@@ -173,7 +179,8 @@ fn fly(slot: u32) {
         let free = max(hit.distance - half, 0.0);
         item.place += direction * free;
         time *= 1.0 - free / max(reach, 1e-9);
-        let closing = -dot(velocity - placements[hit.collider].travel / params.step_time, hit.normal);
+        let surface = placements[hit.collider].travel / params.step_time;
+        let closing = -dot(velocity - surface, hit.normal);
         if hit.distance == 0.0 {
             item.order = items::ORDER_SETTLE;
             break;
@@ -182,7 +189,15 @@ fn fly(slot: u32) {
             return;
         }
         velocity += hit.normal * max(closing, 0.0);
-        if hits == 1 && dip.share * dip.lightness <= 1.0 && length(velocity) < WEDGED_SPEED + length(params.gravity) * params.step_time {
+        // Between two faces it follows their crease, or lies in it if that is flat enough.
+        let crease = math::direction_or(cross(last_normal, hit.normal), vec3f());
+        var is_wedged = hits == 2 && direction.y < 0.0 && distance(item.place, item.position) < WEDGED_SPEED * params.step_time;
+        if abs(dot(last_normal, hit.normal)) < 0.9999 && hits != 0 {
+            velocity = surface + crease * dot(velocity - surface, crease);
+            is_wedged |= abs(crease.y) < STEEPEST && cradles(last_normal, hit.normal);
+        }
+        last_normal = hit.normal;
+        if is_wedged && dip.share * dip.lightness <= 1.0 {
             seat(slot, hit.collider, Transform(item.place, item.facing), UP, 0.0);
             return;
         }

@@ -4,7 +4,7 @@ import package::common::{bounds, math};
 import package::common::thread::{GROUP_SIZE, Thread, stride};
 import package::narrow_phase::general;
 import package::query::{ray, search};
-import package::shapes::{convex, separation, triangles};
+import package::shapes::{convex, triangles};
 import package::shapes::convex::{Convex, Triangle};
 import package::state::{bodies, colliders, work};
 import package::state::colliders::placements;

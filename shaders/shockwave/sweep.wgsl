@@ -2,7 +2,7 @@
 // one copy of the gas, and writes its own row of the other, and that row's records.
 import package::common::math;
 import package::shockwave::{euler, obstacles};
-import package::shockwave::euler::{Faces, Gas};
+import package::shockwave::euler::Gas;
 import package::state::{air, colliders};
 import package::state::air::{AIR_PRESSURE, BLOCK_CELLS, BLOCK_SIDE, CellRecord, GRID_BLOCKS, GRID_SIDE, RIM, cell_records, exposures, gas, walls};
 import package::state::params::dispatch;

@@ -17,6 +17,9 @@ const STANDING_SPEED = 0.5;
 // In its own masses. Without a limit, a body that is jammed would feed on its own load.
 const MOST_TURNING = 500.0;
 const CRUSHING_RATIO = 8.0;
+// Slow rubble gives back what it was lent at this rate, in 1/s. A splinter that went soft each time a
+// block rocked off it, and stiff once the block had sunk in again, would keep that block rocking.
+const REPAYMENT = 4.0;
 
 // Takes a solved contact's impulse on b over one substep. The larger value wins, in any order.
 fn notice_load(a: u32, b: u32, impulse: vec3f) {
@@ -60,13 +63,25 @@ fn notice_lever(body: u32, lever: f32) {
     }
 }
 
+// Against moving and against turning, in kg.
+fn lent_to(body: u32) -> vec2f {
+    return bitcast<vec2f>(vec2u(atomicLoad(&nodes[body].lent_mass), atomicLoad(&nodes[body].lent_turning)));
+}
+
+// Leaves a part of what was `lent` in this step for the next.
+fn renew(body: u32, lent: vec2f) {
+    let left = bitcast<vec2u>(lent / (1.0 + REPAYMENT * params.step_time));
+    atomicStore(&nodes[body].lent_mass, left.x);
+    atomicStore(&nodes[body].lent_turning, left.y);
+}
+
 // Whether it is pinned under something that is many times as heavy.
 fn is_crushed(body: u32, inverse_mass: f32) -> bool {
-    return bitcast<f32>(atomicLoad(&nodes[body].lent_mass)) * inverse_mass > MASS_SHARE * CRUSHING_RATIO;
+    return lent_to(body).x * inverse_mass > MASS_SHARE * CRUSHING_RATIO;
 }
 
 // What to multiply the body's inverse mass by, and its inverse inertia.
 fn lightness(body: u32, inverse_mass: f32) -> vec2f {
-    let lent = bitcast<vec2f>(vec2u(atomicLoad(&nodes[body].lent_mass), atomicLoad(&nodes[body].lent_turning)));
+    let lent = lent_to(body);
     return 1.0 / max(vec2f(1.0), max(lent, lent.xx) * inverse_mass);
 }

@@ -26,8 +26,10 @@ fn finish_bodies(thread: Thread) {
     for (var i = thread.id.x; i < count; i += stride(thread)) {
         let body = work::item(work::AWAKE_BODIES, i);
         let flags = motions[body].flags;
+        var lent = vec2f();
         if bodies::has(flags, bodies::BODY_ALIVE) {
             finish(body);
+            lent = select(lent, burden::lent_to(body), bodies::has(flags, bodies::BODY_RUBBLE) && is_rocking(body, motions[body], bodies::masses[body].reach));
         } else {
             if !bodies::has(flags, bodies::BODY_GONE) {
                 notices::post(notices::NOTICE_REMOVED, body, 0u, 0.0);
@@ -36,7 +38,13 @@ fn finish_bodies(thread: Thread) {
             work::exclude(work::AWAKE_BODIES, body);
         }
         bodies::clean_node(body);
+        burden::renew(body, lent);
     }
+}
+
+fn is_rocking(body: u32, motion: Motion, reach: f32) -> bool {
+    let is_slow = length(motion.linear) + length(motion.angular) * reach < ROCKING_SPEED;
+    return is_slow && graph::contact_count(body) != 0u && any(params.gravity != vec3f());
 }
 
 fn finish(body: u32) {
@@ -69,9 +77,8 @@ fn finish(body: u32) {
 
     let is_falling = graph::contact_count(body) == 0u && !bodies::has(motion.flags, bodies::BODY_AFLOAT) && any(params.gravity * mass.gravity_scale != vec3f());
     let has_air = any(params.gravity != vec3f());
-    let is_rocking = length(motion.linear) + length(motion.angular) * mass.reach < ROCKING_SPEED && !is_falling && has_air;
     if bodies::has(motion.flags, bodies::BODY_RUBBLE | bodies::BODY_DYNAMIC) && !bodies::has(motion.flags, bodies::BODY_WET) {
-        let rate = select(select(0.0, ROCKING_DAMPING, is_rocking), CRUSHED_DAMPING, burden::is_crushed(body, mass.inverse_mass));
+        let rate = select(select(0.0, ROCKING_DAMPING, is_rocking(body, motion, mass.reach)), CRUSHED_DAMPING, burden::is_crushed(body, mass.inverse_mass));
         motion.linear /= 1.0 + rate * params.step_time;
         motion.angular /= 1.0 + rate * params.step_time;
     }

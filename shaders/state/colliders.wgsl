@@ -2,7 +2,6 @@
 import package::common::{bounds, math};
 import package::state::params::params;
 
-const SHAPE_NONE = 0u;
 const SHAPE_BOX = 1u;
 // A segment along y with a radius: a capsule, or a sphere if the segment is a point.
 const SHAPE_ROUND = 2u;

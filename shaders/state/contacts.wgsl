@@ -114,6 +114,10 @@ fn set_outset(slot: u32, approach: f32, gaps: vec4f) {
     manifolds[slot].outset = pack_gaps(vec4f(approach, math::least(gaps), 0.0, 0.0)).x;
 }
 
+fn forget_approach(slot: u32) {
+    manifolds[slot].outset &= 0xffff0000u;
+}
+
 fn approach_of(slot: u32) -> f32 {
     return unpack2x16float(manifolds[slot].outset).x;
 }

@@ -35,7 +35,7 @@ fn create(gpu: &Gpu, column: Column, length: u64) -> wgpu::Buffer {
         Column::Specks => BufferUsages::STORAGE | BufferUsages::VERTEX,
         _ => BufferUsages::STORAGE,
     };
-    gpu.device().create_buffer(&wgpu::BufferDescriptor {
+    gpu.allocate(&wgpu::BufferDescriptor {
         label: Some(column.info().name),
         size: bytes_of(column, length),
         usage: role | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,

@@ -3,7 +3,7 @@
 use std::{
     fmt,
     num::NonZero,
-    sync::{Arc, OnceLock},
+    sync::{Arc, OnceLock, atomic::AtomicBool},
     thread,
 };
 
@@ -17,7 +17,11 @@ use crate::model::error::{Error, Result};
 ///
 /// It is cheap to clone. Worlds made with [`World::on`](crate::World::on) share the pipelines.
 #[derive(Clone)]
-pub struct Gpu(Arc<Shared>);
+pub struct Gpu {
+    shared: Arc<Shared>,
+    /// Set once an allocation has failed. Each world has its own.
+    pub(super) has_run_out: Arc<AtomicBool>,
+}
 
 struct Shared {
     device: wgpu::Device,
@@ -36,12 +40,8 @@ impl Gpu {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
         check_limits(&device.limits())?;
         let pipelines = Kernel::ALL.iter().map(|_| OnceLock::new()).collect();
-        let gpu = Self(Arc::new(Shared {
-            device: device.clone(),
-            queue: queue.clone(),
-            info: device.adapter_info(),
-            pipelines,
-        }));
+        let shared = Shared { device: device.clone(), queue: queue.clone(), info: device.adapter_info(), pipelines };
+        let gpu = Self { shared: Arc::new(shared), has_run_out: Arc::default() };
         // A software driver compiles a kernel when it first runs, whatever is done here.
         if !gpu.is_software() {
             let threads = thread::available_parallelism().map_or(1, NonZero::get);
@@ -64,26 +64,26 @@ impl Gpu {
 
     /// The device.
     pub fn device(&self) -> &wgpu::Device {
-        &self.0.device
+        &self.shared.device
     }
 
     /// The queue.
     pub fn queue(&self) -> &wgpu::Queue {
-        &self.0.queue
+        &self.shared.queue
     }
 
     /// The adapter's name, backend and driver.
     pub fn description(&self) -> String {
-        adapter::describe_adapter(&self.0.info)
+        adapter::describe_adapter(&self.shared.info)
     }
 
     /// Whether the adapter is a software one.
     pub fn is_software(&self) -> bool {
-        self.0.info.device_type == wgpu::DeviceType::Cpu
+        self.shared.info.device_type == wgpu::DeviceType::Cpu
     }
 
     pub(crate) fn pipeline(&self, kernel: Kernel) -> &Pipeline {
-        self.0.pipelines[kernel as usize].get_or_init(|| {
+        self.shared.pipelines[kernel as usize].get_or_init(|| {
             let _excuse = self.excuse_loss();
             let is_wide = self.is_software() && self.device().features().contains(wgpu::Features::SHADER_INT64);
             compile(self.device(), kernel, is_wide)

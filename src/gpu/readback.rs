@@ -54,7 +54,7 @@ impl Staging {
         let size = if length > LARGEST_KEPT { length } else { length.max(256).next_power_of_two() };
         match self.0.iter().position(|buffer| buffer.size() == size) {
             Some(index) => self.0.remove(index),
-            None => gpu.device().create_buffer(&wgpu::BufferDescriptor {
+            None => gpu.allocate(&wgpu::BufferDescriptor {
                 label: Some("read-back"),
                 size,
                 usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
@@ -81,6 +81,7 @@ impl Readback {
     }
 
     pub fn wait(&self, gpu: &Gpu) -> Result<()> {
+        gpu.check_memory()?;
         let until = wgpu::PollType::Wait { submission_index: Some(self.submission.clone()), timeout: None };
         gpu.device().poll(until).map_err(|_| Error::DeviceLost)?;
         // Another thread's poll may be the one that runs the callbacks.

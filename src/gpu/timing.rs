@@ -9,6 +9,7 @@ const SPAN_BYTES: u64 = 2 * wgpu::QUERY_SIZE as u64;
 
 /// How finely a step's GPU time is measured. It needs `wgpu::Features::TIMESTAMP_QUERY`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Timing {
     /// Not at all.
     #[default]

@@ -131,6 +131,7 @@ pub struct Exposure {
 /// What to ask the exposure of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Subject {
     /// A place, which is asked about the blasts that are still remembered.
     Point(#[schemars(with = "[f32; 3]")] Vec3),

@@ -213,7 +213,7 @@ pub struct Contact {
     pub position: Vec3,
     /// From the first body to the second.
     pub normal: Vec3,
-    /// At that point, in m; negative if the bodies overlap.
+    /// The least between the surfaces at the start of the last step, in m; negative if they overlap.
     pub gap: f32,
     /// What the first body exerts on the second, in N. Sleepers keep the force they fell asleep with.
     pub force: Vec3,

@@ -28,6 +28,7 @@ pub struct Fracture {
 /// The form of a material's pieces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Fragments {
     /// Lumps, about as wide as they are long.
     #[default]

@@ -46,6 +46,11 @@ pub enum Error {
     /// The device is gone. The world cannot go on.
     #[error("the GPU device was lost")]
     DeviceLost,
+    /// The device has refused an allocation. The world cannot go on, but others can, and its last save.
+    #[error(
+        "the GPU has run out of memory. A lower settings.memory_budget_mib refuses what is too much, and keeps the world"
+    )]
+    OutOfMemory,
     /// A save cannot be restored.
     #[error("the save cannot be used: {0}")]
     BadSave(String),
@@ -79,11 +84,11 @@ impl Error {
         Self::InFile { path: path.into(), problem: Box::new(self) }
     }
 
-    /// Whether the caller's input is at fault, and not the machine.
+    /// Whether the input is wrong or past a limit, as opposed to the machine having failed.
     pub fn is_bad_input(&self) -> bool {
         match self {
             Self::InFile { problem, .. } => problem.is_bad_input(),
-            Self::NoAdapter(_) | Self::DeviceLost => false,
+            Self::NoAdapter(_) | Self::DeviceLost | Self::OutOfMemory => false,
             _ => true,
         }
     }

@@ -190,6 +190,7 @@ impl ItemKind {
 /// What an active item does on impact. Each raises an [`Effect`](crate::EventKind::Effect) event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Effect {
     /// It is destroyed as by a blow.
     Shatter,

@@ -11,6 +11,7 @@ use super::{check, error::Result};
 /// The classes of what clean-up takes, in the order in which a budget takes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum LitterClass {
     /// Broken items.
     Trash,
@@ -115,6 +116,7 @@ pub struct Litter {
 /// Why litter was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Clearing {
     /// Its lifetime was over.
     Expired,

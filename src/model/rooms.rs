@@ -48,6 +48,7 @@ pub struct Tile {
 
 /// What stands on a tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum TileKind {
     /// Nothing.
     #[default]

@@ -89,6 +89,7 @@ pub enum Shape {
 /// What to make of a model's triangles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ModelUse {
     /// A [`Shape::Mesh`].
     #[default]

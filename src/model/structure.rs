@@ -141,6 +141,7 @@ impl Default for Tiles {
 /// How a bond fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Failure {
     /// It is pressed together, as a whole or at one edge.
     Compression,

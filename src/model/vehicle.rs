@@ -18,7 +18,7 @@ use super::{
 pub type Cell = [i32; 2];
 
 /// How many carriers a vehicle can have under it.
-pub const DEEPEST_CARGO: usize = 16;
+pub const MOST_CARGO_NESTING: usize = 16;
 const MOST_PARTS: usize = 4096;
 const FARTHEST_CELL: i32 = 1024;
 

@@ -67,6 +67,7 @@ impl Quake {
 /// What a cloud is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Motes {
     /// Fine, and slow to fall.
     #[default]

@@ -44,7 +44,7 @@ impl Scene {
             world.spawn_character(character).within(format_args!("characters[{index}]"))?;
         }
         for (index, vehicle) in self.vehicles.iter().enumerate() {
-            world.spawn_vehicle(vehicle).within(format_args!("vehicles[{index}]"))?;
+            world.spawn_vehicle(vehicle.clone()).within(format_args!("vehicles[{index}]"))?;
         }
         for (index, &joint) in self.joints.iter().enumerate() {
             world.add_joint(joint).within(format_args!("joints[{index}]"))?;

@@ -11,7 +11,7 @@ mod item_generator;
 mod masonry;
 mod model_file;
 mod read;
-mod timeline;
+pub mod timeline;
 mod town;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -24,7 +24,7 @@ pub use self::{
     camera::{Camera, Stop},
     generator::{Generator, Pattern},
     item_generator::ItemGenerator,
-    timeline::*,
+    timeline::{Entry, Timeline},
 };
 use crate::model::{
     blast::GaugeDef,

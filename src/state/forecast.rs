@@ -7,6 +7,7 @@ use super::capacity::Capacity;
 use crate::gpu::shaders::{self as wgsl, Counters};
 
 /// Deliberately awkward ways to run, for tests that results do not depend on them.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stress {
     /// Buffers grow only once they have overflowed, and only to the size that was needed.

@@ -106,7 +106,7 @@ impl World {
             commands: Commands::default(),
             after_commands: false,
             is_disturbed: false,
-            flight: Flight::new(gpu, settings.memory_budget()),
+            flight: Flight::new(&gpu.for_new_world(), settings.memory_budget()),
             requests: VecDeque::new(),
             surveys: Vec::new(),
             patterns: Patterns::default(),

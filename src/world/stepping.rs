@@ -186,6 +186,7 @@ impl World {
     }
 
     pub(super) fn receive_arrived(&mut self) -> Result<()> {
+        self.gpu().check_memory()?;
         self.gpu().device().poll(wgpu::PollType::Poll).map_err(|_| Error::DeviceLost)?;
         while self.receive(false)? {}
         Ok(())

@@ -144,7 +144,7 @@ fn timeline_builds_loads_damages_and_asks() {
     let (mut world, timeline) = (scene.build(&GPU).unwrap(), Timeline::of(&scene));
     let mut told = Vec::new();
     for _ in 0..6 {
-        told.extend(timeline.apply(&mut world));
+        told.extend(timeline.apply_blocking(&mut world).unwrap());
         world.step_blocking().unwrap();
     }
     assert!(

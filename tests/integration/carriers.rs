@@ -1,7 +1,7 @@
 //! Vehicles on vehicles.
 
 use fastrand::Rng;
-use riprap::{Controls, DEEPEST_CARGO, Query, Stress, VehicleDef};
+use riprap::{Controls, MOST_CARGO_NESTING, Query, Stress, VehicleDef};
 
 use crate::fixture::*;
 
@@ -16,7 +16,7 @@ fn carrying(carrier: VehicleDef, cargo: VehicleDef) -> VehicleDef {
 
 fn yard(vehicles: &[VehicleDef]) -> World {
     let mut world = on_ground([]);
-    vehicles.iter().for_each(|def| _ = world.spawn_vehicle(def).unwrap());
+    vehicles.iter().for_each(|def| _ = world.spawn_vehicle(def.clone()).unwrap());
     world
 }
 
@@ -117,7 +117,7 @@ fn bed_holds_until_half_of_its_loaded_cells_are_ruined_and_removal_frees_cargo()
 
 #[test]
 fn impossible_loads_are_refused_with_the_reason_and_change_nothing() {
-    let tower = (11..=10 + DEEPEST_CARGO as u64)
+    let tower = (11..=10 + MOST_CARGO_NESTING as u64)
         .rev()
         .fold(flat(99, &["B"], 0.0), |top, id| carrying(flat(id, &["B"], -1.5), top));
     let near = [

@@ -163,6 +163,11 @@ fn recording_replays_without_its_scene_and_a_save_runs_by_itself() {
     let longer = hash(folder.succeed("run scene.json --steps 25"));
     fs::remove_file(folder.0.path().join("scene.json")).unwrap();
     assert_eq!(hash(folder.succeed("run bug")), recorded);
+    let early = hash(folder.succeed("run bug --steps 8 --record start --save middle"));
+    assert_eq!(
+        [folder.succeed("run start"), folder.succeed("run bug --resume middle")].map(hash),
+        [early, recorded.clone()]
+    );
     assert_eq!(hash(folder.succeed("run END.SAVE --steps 5")), longer);
 
     fs::write(folder.0.path().join("cut"), &folder.read("bug")[..500]).unwrap();

@@ -165,9 +165,9 @@ pub fn replayed(recording: &riprap::Recording) -> World {
     let recording = riprap::Recording::from_bytes(&recording.to_bytes().unwrap()).unwrap();
     let mut world = recording.start(&GPU).unwrap();
     for step in recording.steps() {
-        assert!(recording.apply(&mut world).unwrap(), "the hash differs at step {step}");
+        assert!(recording.apply_blocking(&mut world).unwrap(), "the hash differs at step {step}");
         world.run(1);
     }
-    assert!(recording.apply(&mut world).unwrap(), "the last hash differs");
+    assert!(recording.apply_blocking(&mut world).unwrap(), "the last hash differs");
     world
 }

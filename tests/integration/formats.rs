@@ -16,7 +16,7 @@ fn scene() -> Scene {
 fn play_until(world: &mut World, step: u64) {
     let timeline = Timeline::of(&scene());
     while world.step_count() < step {
-        assert_eq!(timeline.apply(world), []);
+        assert_eq!(timeline.apply_blocking(world).unwrap(), []);
         world.run(1);
     }
 }

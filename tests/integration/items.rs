@@ -1,5 +1,7 @@
 //! Items rest, ride, nest, break and turn into bodies.
 
+use std::f32::consts::FRAC_PI_2;
+
 use riprap::{BlastDef, LitterClass, MOST_ITEM_DATA, TNT_ENERGY};
 
 use crate::{fixture::*, things::*, works::*};
@@ -172,7 +174,7 @@ fn body_becomes_an_item_goes_in_a_chest_and_comes_back_as_it_was() {
 
     world.stow_item(5, 1).unwrap();
     assert_eq!((world.run(5).thing(5).position, world.visible_items().count()), (world.thing(1).position, 1));
-    world.set_item_down(5, vec3(-3.0, 0.25, 0.0), before.rotation).unwrap();
+    world.place_item(5, vec3(-3.0, 0.25, 0.0), before.rotation).unwrap();
     world.come_to_rest(100).item_to_body(5).unwrap();
     let after = world.run(5).state(5);
     assert_close(after.position, [-3.0, 0.2, 0.0], 0.003);
@@ -219,4 +221,23 @@ fn bad_items_are_refused_by_name_and_change_nothing() {
         "a.broken",
     );
     assert_eq!((world.hash_blocking().unwrap(), world.item_count()), (hash, 2));
+}
+
+#[test]
+fn item_lies_in_a_flat_groove_between_steep_faces_and_slides_down_a_steep_one() {
+    for (slope, lies) in [(0.0_f32, true), (0.3, true), (0.6, true), (1.1, false), (FRAC_PI_2, false)] {
+        let tilt = Quat::from_rotation_x(slope);
+        let wall = |id, side: f32| {
+            let rotation = tilt * Quat::from_rotation_z(side);
+            BodyDef {
+                rotation,
+                ..slab(id, [1.0, 0.05, 6.0]).at(Vec3::Y * 3.0 + rotation * vec3(side, -0.05, 0.0)).fixed()
+            }
+        };
+        let above = Vec3::Y * 3.0 + tilt * vec3(0.02, 0.6, 0.0);
+        let mut world = furnished(on_ground([wall(1, 1.0), wall(2, -1.0)]), &[thing(10, above)]);
+        world.throw_item(10, tilt * Vec3::NEG_Y * 4.0 + Vec3::Y).unwrap();
+        let height = world.come_to_rest(300).thing(10).position.y;
+        assert!(if lies { height > 2.0 } else { height < 0.5 }, "{height} m at {slope} rad");
+    }
 }

@@ -39,11 +39,11 @@ fn replay_notices_a_world_that_has_gone_another_way() {
     assert_eq!(recording.steps(), 2..8);
     let mut world = recording.start(&GPU).unwrap();
     for _ in recording.steps() {
-        assert!(recording.apply(&mut world).unwrap());
+        assert!(recording.apply_blocking(&mut world).unwrap());
         world.run(1);
     }
     world.set_velocity(world.handle(1), Vec3::Y).unwrap();
-    assert!(!recording.apply(&mut world).unwrap());
+    assert!(!recording.apply_blocking(&mut world).unwrap());
 }
 
 #[test]

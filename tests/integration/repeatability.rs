@@ -134,7 +134,7 @@ fn device_without_optional_features_gives_the_same_result_in_every_system() {
     let scene = Scene::load("tests/fixtures/format-1-systems.json").unwrap();
     let timeline = Timeline::of(&scene);
     let drive = |world: &mut World| {
-        assert_eq!(timeline.apply(world), []);
+        assert_eq!(timeline.apply_blocking(world).unwrap(), []);
         world.step_blocking().unwrap();
     };
     let outcomes = [&*GPU, &Gpu::new(&device, &queue).unwrap()].map(|gpu| outcome(scene.build(gpu).unwrap(), drive));

@@ -70,7 +70,7 @@ fn timeline_reaches_joints_characters_colliders_terrain_and_queries() {
     let (mut world, timeline) = (scene.build(&GPU).unwrap(), Timeline::of(&scene));
     let mut events = Vec::new();
     for _ in 0..90 {
-        events.extend(timeline.apply(&mut world));
+        events.extend(timeline.apply_blocking(&mut world).unwrap());
         world.run(1);
     }
     let [Event { step: 81, kind: EventKind::Answered { entry: 8, hits } }] = &events[..] else { panic!("{events:?}") };
@@ -104,7 +104,7 @@ fn timeline_applies_after_its_step_in_file_order_and_reports_refusals() {
     let mut refusals = Vec::new();
     for _ in 0..3 {
         assert_eq!(world.body_count(), 0);
-        refusals.extend(timeline.apply(&mut world));
+        refusals.extend(timeline.apply_blocking(&mut world).unwrap());
         world.run(1);
     }
     assert_close(world.state(5).position, [0.05, 7.0, 0.0], 1e-5);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use riprap::{
     WaterDef, Wind,
-    scene::{Entry, Scene, Target, Timeline},
+    scene::{Entry, Scene, Timeline, timeline::Target},
 };
 
 use crate::{fixture::*, things::*};
@@ -30,7 +30,7 @@ fn hamlet() -> Scene {
 
 fn play_until(world: &mut World, timeline: &Timeline, step: u64) {
     while world.step_count() < step {
-        assert_eq!(timeline.apply(world), []);
+        assert_eq!(timeline.apply_blocking(world).unwrap(), []);
         world.run(1);
     }
 }

@@ -12,7 +12,7 @@ fn car(id: u64) -> VehicleDef {
 }
 
 fn with_vehicle(mut world: World, def: &VehicleDef) -> World {
-    world.spawn_vehicle(def).unwrap();
+    world.spawn_vehicle(def.clone()).unwrap();
     world
 }
 
@@ -140,15 +140,15 @@ fn crash_and_blast_damage_the_parts_that_they_reach() {
 #[test]
 fn bad_vehicles_are_named_and_leave_nothing_behind() {
     let mut world = on_ground([]);
-    assert_names(world.spawn_vehicle(&VehicleDef::new(1, [])), "at least one");
-    assert_names(world.spawn_vehicle(&VehicleDef::from_plan(1, &["F.", ".F"])), "do not connect");
-    assert_names(world.spawn_vehicle(&VehicleDef::from_plan(1, &["F", "Q"])), "plan[1]");
+    assert_names(world.spawn_vehicle(VehicleDef::new(1, [])), "at least one");
+    assert_names(world.spawn_vehicle(VehicleDef::from_plan(1, &["F.", ".F"])), "do not connect");
+    assert_names(world.spawn_vehicle(VehicleDef::from_plan(1, &["F", "Q"])), "plan[1]");
     assert_names(
-        world.spawn_vehicle(&VehicleDef { cargo: vec![car(2)], ..VehicleDef::from_plan(1, &["B"]) }),
+        world.spawn_vehicle(VehicleDef { cargo: vec![car(2)], ..VehicleDef::from_plan(1, &["B"]) }),
         "cargo[0]",
     );
     assert_eq!(world.body_count(), 1);
-    let body = world.spawn_vehicle(&car(1)).unwrap();
+    let body = world.spawn_vehicle(car(1)).unwrap();
     assert_names(world.drive(1, Controls { steer: f32::NAN, ..Controls::default() }), "steer");
     assert_names(world.damage_part(1, [9, 9], 1.0), "no part at");
     assert_names(world.remove_collider(world.colliders(body).unwrap()[0]), "is a vehicle");
@@ -164,7 +164,7 @@ fn what_lies_on_a_wheel_does_not_hide_the_ground_from_it() {
 fn blast_of_a_radius_smashes_near_vehicles_and_spares_far_ones() {
     let mut world = on_ground([]);
     for (id, position) in [(1, [4.0, 0.77, 0.0]), (2, [0.0, 0.77, -26.0]), (3, [-44.0, 0.77, 0.0])] {
-        world.spawn_vehicle(&car(id).at(position)).unwrap();
+        world.spawn_vehicle(car(id).at(position)).unwrap();
     }
     world.detonate(BlastDef::of_radius([0.0, 2.0, 0.0], 80.0)).unwrap();
     world.run(30);

@@ -135,7 +135,7 @@ fn model_opens_as_a_scene_and_a_recording_of_it_needs_no_file() {
     std::fs::write(&path, file(&[solid([4, 4, 6], |_, _, height| 1 + height / 3)])).unwrap();
     let mut world = riprap::scene::Scene::load(&path).unwrap().build(&GPU).unwrap();
     let elements = world.run(5).element_count();
-    assert!(elements > 0 && world.body_count() == 1);
+    assert!(elements > 0 && world.events().is_empty());
 
     world.start_recording_blocking().unwrap();
     let second = StructureDef::from_blueprint(1000, Blueprint::Voxels(Voxels { file: path, ..Voxels::default() }));

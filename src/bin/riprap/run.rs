@@ -8,12 +8,7 @@ use std::{
 use riprap::{Error, Event, GaugeReading, Gpu, PendingFile, World};
 use serde::Serialize;
 
-use crate::{
-    frame::Frame,
-    output,
-    source::{Contents, Subject},
-    stage::Stage,
-};
+use crate::{frame::Frame, output, source::Subject, stage::Stage};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -60,13 +55,6 @@ struct Report {
 
 pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
     let source = arguments.subject.open()?;
-    let recording = if let Contents::Recording(recording) = &source.contents { Some(recording) } else { None };
-    let usual = recording.map_or(600, |recording| recording.steps().end - recording.steps().start);
-    let steps = arguments.steps.unwrap_or(if arguments.until_settled { 36_000 } else { usual });
-    if arguments.warmup >= steps.max(1) {
-        let problem = format!("must be less than --steps, which is {steps}");
-        return Err(Error::Invalid { field: "--warmup".to_owned(), problem }.into());
-    }
     let file = arguments.report.as_deref().map(PendingFile::create).transpose()?;
     let save = arguments.save.as_deref().map(PendingFile::create).transpose()?;
     let record = arguments.record.as_deref().map(PendingFile::create).transpose()?;
@@ -75,6 +63,13 @@ pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<(
         Some(path) => Stage::playing(&source, World::load(&gpu, path)?),
         None => Stage::new(&source, &gpu)?,
     };
+    let usual =
+        stage.recording().map_or(600, |recording| recording.steps().end.saturating_sub(stage.world.step_count()));
+    let steps = arguments.steps.unwrap_or(if arguments.until_settled { 36_000 } else { usual });
+    if arguments.warmup >= steps.max(1) {
+        let problem = format!("must be less than --steps, which is {steps}");
+        return Err(Error::Invalid { field: "--warmup".to_owned(), problem }.into());
+    }
     if record.is_some() {
         stage.record_blocking()?;
     }
@@ -142,6 +137,9 @@ fn play(stage: &mut Stage, most_steps: u64, arguments: &Arguments) -> riprap::Re
     frames.push(frame(stage)?);
     events.extend(stage.poll()?.into_iter().inspect(output::warn_of));
     events.sort_by_key(|event| event.step);
+    if arguments.record.is_some() {
+        stage.take_over()?;
+    }
     let hash = format!("{:016x}", stage.world.hash_blocking()?);
     let (gauges, settled) = (stage.world.gauges(), stage.is_at_rest_blocking()?);
     Ok(Report { adapter: stage.world.gpu().description(), hash, ms_per_step, frames, events, gauges, settled, steps })

@@ -22,7 +22,7 @@ struct Script {
 
 impl Script {
     fn repeat(&mut self, recording: &Recording, world: &mut World) -> Result<()> {
-        if !recording.apply(world)? && self.divergence.is_none() {
+        if !recording.apply_blocking(world)? && self.divergence.is_none() {
             let (step, adapter) = (world.step_count(), recording.adapter());
             self.divergence = Some(format!(
                 "the hash at step {step} is not the recorded one. It repeats only on the build and adapter that made it: {adapter}"
@@ -48,7 +48,7 @@ impl Script {
                 self.replay = Some(recording);
                 repeated?;
             }
-            None => self.events.extend(self.timeline.apply(world)),
+            None => self.events.extend(self.timeline.apply_blocking(world)?),
         }
         Ok(())
     }
@@ -94,7 +94,8 @@ impl Stage {
     /// Replays what has been recorded on `world`, which is this one at another step.
     pub fn jump_to(&mut self, world: World) -> Result<()> {
         if !self.is_replaying() {
-            self.world.hash_blocking()?;
+            // A world that has failed gives no hash, and can still be rewound.
+            _ = self.world.hash_blocking();
             self.script.replay = self.world.stop_recording();
         }
         self.world = world;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{on_ground, plots};
 use crate::{
     model::{error::Result, vehicle::VehicleDef},
-    scene::{Drive, Entry, Scene},
+    scene::{Entry, Scene, timeline::Drive},
     world::World,
 };
 
@@ -41,8 +41,8 @@ pub fn plain(count: u32) -> Scene {
 pub fn shuttle(world: &mut World) -> Result<()> {
     let [truck, cart] = [1 << 60, 1 << 61];
     if world.find(truck).is_none() {
-        world.spawn_vehicle(&VehicleDef::from_plan(truck, &["OBBW", "OBBW"]).at([0.0, 0.77, 900.0]))?;
-        world.spawn_vehicle(&VehicleDef::from_plan(cart, &["F"]).at([0.0, 0.125, 902.3]))?;
+        world.spawn_vehicle(VehicleDef::from_plan(truck, &["OBBW", "OBBW"]).at([0.0, 0.77, 900.0]))?;
+        world.spawn_vehicle(VehicleDef::from_plan(cart, &["F"]).at([0.0, 0.125, 902.3]))?;
     }
     let is_carried = world.vehicle(cart).is_some_and(|own| own.carried_by.is_some());
     if is_carried { world.unload_cargo_blocking(cart) } else { world.load_cargo_blocking(truck, cart) }

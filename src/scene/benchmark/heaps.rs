@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 use super::{on_ground, plots};
 use crate::{
     model::{body::BodyDef, error::Result, item::ItemDef, settings::Settings, shape::Shape},
-    scene::{Entry, Generator, ItemGenerator, Pattern, Scene, Target},
+    scene::{Entry, Generator, ItemGenerator, Pattern, Scene, timeline::Target},
     world::World,
 };
 

@@ -88,7 +88,7 @@ impl ItemMove {
         if let Some(container) = self.inside {
             return world.stow_item(self.id, container);
         }
-        self.position.map_or(Ok(()), |position| world.set_item_down(self.id, position, Quat::IDENTITY))?;
+        self.position.map_or(Ok(()), |position| world.place_item(self.id, position, Quat::IDENTITY))?;
         let velocity = self.velocity.or(self.position.is_none().then_some(Vec3::ZERO));
         velocity.map_or(Ok(()), |velocity| world.throw_item(self.id, velocity))
     }

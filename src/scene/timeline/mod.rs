@@ -1,4 +1,4 @@
-//! Plays a scene's timeline.
+//! What a scene's timeline can hold, and how it is played.
 
 mod debris;
 mod entry;
@@ -50,14 +50,16 @@ impl Timeline {
         self.entries.range(step..).next().is_none()
     }
 
-    /// Call this once before each step. Returns an event for each question, which it waits for, and
-    /// for each entry that could not be carried out.
-    pub fn apply(&self, world: &mut World) -> Vec<Event> {
+    /// Call this once before each step. Returns an event for each question, and for each entry that was refused.
+    /// It waits only for questions and for cargo.
+    pub fn apply_blocking(&self, world: &mut World) -> Result<Vec<Event>> {
         let step = world.step_count();
         let event_of = |(index, entry): &(usize, Entry)| {
-            let refused = |error| Some(EventKind::Refused { reason: format!("timeline[{index}]: {error}") });
-            let kind = apply(*index, entry, world).unwrap_or_else(refused)?;
-            Some(Event { step: step + 1, kind })
+            let kind = apply(*index, entry, world).or_else(|error| match error.is_bad_input() {
+                true => Ok(Some(EventKind::Refused { reason: format!("timeline[{index}]: {error}") })),
+                false => Err(error),
+            });
+            Some(kind.transpose()?.map(|kind| Event { step: step + 1, kind }))
         };
         self.entries.get(&step).into_iter().flatten().filter_map(event_of).collect()
     }

@@ -92,7 +92,7 @@ pub(super) fn checks(entry: &Entry) -> [(&'static str, Option<Result<()>>); 5] {
 
 pub(super) fn apply(entry: &Entry, world: &mut World) -> Result<()> {
     match entry {
-        Entry { spawn_vehicle: Some(def), .. } => world.spawn_vehicle(def).map(drop),
+        Entry { spawn_vehicle: Some(def), .. } => world.spawn_vehicle(def.clone()).map(drop),
         Entry { drive: Some(control), .. } => world.drive(control.id, control.controls()),
         Entry { load: Some(Loading { carrier, cargo }), .. } => world.load_cargo_blocking(*carrier, *cargo),
         Entry { unload: Some(Unloading { cargo }), .. } => world.unload_cargo_blocking(*cargo),

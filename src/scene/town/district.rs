@@ -16,7 +16,7 @@ use crate::{
         vehicle::VehicleDef,
         weather::{DustDef, Motes},
     },
-    scene::{CharacterMove, Damage, Drive, Entry},
+    scene::timeline::{CharacterMove, Damage, Drive, Entry},
 };
 
 /// The steps at which things happen in the first district.

@@ -241,8 +241,8 @@ impl World {
     }
 
     /// Takes an item from wherever it is, with all that it holds, and sets it on the surface under `position`.
-    pub fn set_item_down(&mut self, id: u64, position: Vec3, rotation: Quat) -> Result<()> {
-        let _call = self.record(|| Call::SetItemDown(id, position, rotation));
+    pub fn place_item(&mut self, id: u64, position: Vec3, rotation: Quat) -> Result<()> {
+        let _call = self.record(|| Call::PlaceItem(id, position, rotation));
         let (slot, pose) = (self.item_slot(id)?, check::pose(position, rotation)?);
         self.move_item(slot, Some(Place::Moving));
         self.show_item(slot, (wgsl::ITEM_WAITING, 0), self.middle_of(slot, pose.0, pose.1), wgsl::ORDER_PLACE);

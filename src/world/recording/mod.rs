@@ -105,11 +105,14 @@ impl Recording {
 
     /// Makes the calls that were recorded at the world's step count: call it once before each step, and once after
     /// the last. Says whether each hash that was taken there is the same again. What was refused is refused again, silently.
-    pub fn apply(&self, world: &mut World) -> Result<bool> {
+    /// It waits only where the recorded call did.
+    pub fn apply_blocking(&self, world: &mut World) -> Result<bool> {
         let (mut calls, mut is_same) = (&self.calls[self.calls_at(world.step_count())], true);
         while !calls.is_empty() {
-            match rmp_serde::from_read::<_, Call>(&mut calls).map_err(bad_recording)?.repeat(world) {
-                Err(error) if error.is_bad_input() => {}
+            let call: Call = rmp_serde::from_read(&mut calls).map_err(bad_recording)?;
+            let is_check = matches!(call, Call::Hash(_));
+            match call.repeat(world) {
+                Err(error) if error.is_bad_input() && !is_check => {}
                 outcome => is_same &= outcome?,
             }
         }

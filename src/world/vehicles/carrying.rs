@@ -11,7 +11,7 @@ use crate::{
         handle::BodyHandle,
         query::{Filter, Hit, Query},
         shape::{Shape, enclose, placed_bounds},
-        vehicle::{Controls, DEEPEST_CARGO},
+        vehicle::{Controls, MOST_CARGO_NESTING},
     },
     state::commands::Start,
     vehicle::{Placing, placed},
@@ -48,8 +48,8 @@ impl World {
             return refused("cannot be loaded onto its own cargo");
         } else if fleet.carrier_of(slot).is_some() {
             return refused("is carried already");
-        } else if fleet.chain(under).count() + height - 1 > DEEPEST_CARGO {
-            return refused(&format!("would be nested too deep: the limit is {DEEPEST_CARGO}"));
+        } else if fleet.chain(under).count() + height - 1 > MOST_CARGO_NESTING {
+            return refused(&format!("would be nested too deep: the limit is {MOST_CARGO_NESTING}"));
         } else if registry.bodies[slot].joints.iter().any(|&joint| registry.joints[joint].def().is_some()) {
             return refused("is held by a joint");
         }

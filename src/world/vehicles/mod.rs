@@ -18,7 +18,7 @@ use crate::{
         handle::BodyHandle,
         material::MaterialRef,
         shape::Shape,
-        vehicle::{Controls, DEEPEST_CARGO, PartInfo, VehicleDef, VehicleInfo, VehiclePart},
+        vehicle::{Controls, MOST_CARGO_NESTING, PartInfo, VehicleDef, VehicleInfo, VehiclePart},
     },
     state::{
         collider::{ColliderRecord, Fitting, Inherited},
@@ -49,10 +49,10 @@ struct Draft<'a> {
 
 impl World {
     /// Adds a vehicle, with its brakes on. Calls that move, push or read a body work on it too.
-    pub fn spawn_vehicle(&mut self, def: &VehicleDef) -> Result<BodyHandle> {
+    pub fn spawn_vehicle(&mut self, def: VehicleDef) -> Result<BodyHandle> {
         let _call = self.record(|| Call::SpawnVehicle(def.clone()));
         let (mut ids, mut colliders) = (BTreeSet::new(), 0);
-        let draft = self.draft_vehicle(def, 0, &mut ids, &mut colliders)?;
+        let draft = self.draft_vehicle(&def, 0, &mut ids, &mut colliders)?;
         self.check_room(self.needs(ids.len() as u64, colliders, colliders / 2), || format!("vehicle {}", def.id))?;
         let slot = self.build_vehicle(draft, None);
         self.house_stack(slot, wgsl::KEEP_VELOCITIES);
@@ -66,7 +66,7 @@ impl World {
         ids: &mut BTreeSet<u64>,
         colliders: &mut u64,
     ) -> Result<Draft<'a>> {
-        check::between("the depth of cargo", depth, 0..=DEEPEST_CARGO)?;
+        check::between("the depth of cargo", depth, 0..=MOST_CARGO_NESTING)?;
         self.ledger.registry.check_id_is_free(def.id)?;
         if !ids.insert(def.id) {
             return Err(Error::id_in_use(def.id));

@@ -122,10 +122,11 @@ impl Results {
         let refuse = |problem: String| Error::Invalid { field: "results".to_owned(), problem };
         let read = || {
             let bytes = fs::read(path)?;
-            let results: Self = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
-                .map_err(|error| refuse(error.to_string()))?;
-            match results.version {
-                ..=VERSION => Ok(results),
+            let unreadable = |error: serde_json::Error| refuse(error.to_string());
+            let file: serde_json::Value =
+                serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(unreadable)?;
+            match file["version"].as_u64().unwrap_or(0) {
+                version if version <= VERSION.into() => serde_json::from_value(file).map_err(unreadable),
                 newer => Err(refuse(format!("have version {newer}, but this build reads up to {VERSION}"))),
             }
         };

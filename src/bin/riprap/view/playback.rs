@@ -92,6 +92,7 @@ impl Playback {
     pub fn take_over(&mut self) -> Result<&mut World> {
         self.goal = None;
         self.history.forget_after(self.stage.world.step_count());
+        self.log.forget_replay_after(self.stage.world.step_count());
         self.stage.take_over()
     }
 
@@ -102,8 +103,9 @@ impl Playback {
         if goal >= now && self.history.last_before(goal).is_none_or(|keyframe| keyframe <= now) {
             return Ok(());
         }
-        self.stage.world.finish_blocking()?;
-        self.take_reports()?;
+        // A step that has failed would only fail again.
+        _ = self.stage.world.finish_blocking().and_then(|()| self.take_reports());
+        self.log.expect_again(now);
         let from_start = || self.stage.recording().map(|recording| recording.start(&gpu)).transpose();
         let Some(mut world) = self.history.restore(&gpu, goal)?.map_or_else(from_start, |world| Ok(Some(world)))?
         else {
@@ -112,7 +114,6 @@ impl Playback {
         world.set_timing(Timing::Stages);
         // The log has these already.
         world.poll()?;
-        self.log.forget_after(world.step_count());
         self.samples.retain(|stats| stats.step <= world.step_count());
         self.jumps += 1;
         self.stage.jump_to(world)

@@ -266,7 +266,8 @@ fn every_overlay_and_size_is_drawn() {
 #[test]
 fn every_press_within_a_slow_frame_counts_and_a_held_key_does_not_pile_up() {
     let mut user = User::new();
-    let event = |key, pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+    let event =
+        |key, pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
     let presses = [Key::N, Key::N, Key::N, Key::N, Key::P, Key::P, Key::N];
     user.harness.input_mut().events.extend(presses.into_iter().flat_map(|key| [event(key, true), event(key, false)]));
     user.harness.step();

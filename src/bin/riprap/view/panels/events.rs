@@ -29,6 +29,8 @@ pub struct Log {
     filter: String,
     /// Whether impacts, sleep and waking are kept. They soon push all else out.
     keeps_chatter: bool,
+    /// A replay's events up to this step are in the log already.
+    known_until: u64,
 }
 
 fn brief(value: &Value) -> String {
@@ -52,9 +54,8 @@ fn brief(value: &Value) -> String {
 impl Log {
     pub fn add(&mut self, event: &Event) {
         use EventKind::{Impact, ImpactsThinned, Sleep, Wake};
-        if !self.keeps_chatter
-            && matches!(event.kind, Impact { .. } | ImpactsThinned { .. } | Sleep { .. } | Wake { .. })
-        {
+        let is_chatter = matches!(event.kind, Impact { .. } | ImpactsThinned { .. } | Sleep { .. } | Wake { .. });
+        if event.step <= self.known_until || (is_chatter && !self.keeps_chatter) {
             return;
         }
         let fields = serde_json::to_value(&event.kind).unwrap_or_default();
@@ -67,13 +68,20 @@ impl Log {
         self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
     }
 
-    pub fn forget_after(&mut self, step: u64) {
-        self.lines.retain(|line| line.step <= step);
+    pub fn expect_again(&mut self, until: u64) {
+        self.known_until = self.known_until.max(until);
+    }
+
+    pub fn forget_replay_after(&mut self, step: u64) {
+        if step < self.known_until {
+            self.lines.retain(|line| line.step <= step);
+            self.known_until = step;
+        }
     }
 
     /// With the same filter.
     pub fn emptied(self) -> Self {
-        Self { lines: VecDeque::new(), ..self }
+        Self { lines: VecDeque::new(), known_until: 0, ..self }
     }
 
     fn passes(&self, line: &Line) -> bool {
@@ -83,14 +91,16 @@ impl Log {
         })
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui) -> Option<Action> {
+    /// What a replay has still ahead of `step` is left out.
+    pub fn show(&mut self, ui: &mut egui::Ui, step: u64) -> Option<Action> {
         ui.horizontal(|ui| {
             let label = ui.label("Filter");
             ui.add(egui::TextEdit::singleline(&mut self.filter).hint_text("bond_broken -shear")).labelled_by(label.id);
         });
         ui.checkbox(&mut self.keeps_chatter, "Keep impacts, sleep and waking");
-        let (shown, mut clicked) = (Vec::from_iter(self.lines.iter().filter(|line| self.passes(line))), None);
-        ui.weak(format!("{} of {} events", shown.len(), self.lines.len()));
+        let past = || self.lines.iter().filter(|line| line.step <= step || line.step > self.known_until);
+        let (shown, mut clicked) = (Vec::from_iter(past().filter(|line| self.passes(line))), None);
+        ui.weak(format!("{} of {} events", shown.len(), past().count()));
         let height = ui.text_style_height(&egui::TextStyle::Body);
         egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
             ui,

@@ -94,7 +94,7 @@ fn side(ui: &mut egui::Ui, viewer: &mut Viewer, tab: Tab) -> Option<Action> {
     ui.add_space(6.0);
     let scrolling = egui::ScrollArea::vertical().auto_shrink(false).id_salt(tab as u8);
     match tab {
-        Tab::Events => viewer.playback.log.show(ui),
+        Tab::Events => viewer.playback.log.show(ui, viewer.playback.stage.world.step_count()),
         Tab::Inspect => {
             scrolling.show(ui, |ui| inspector::show(ui, &viewer.playback.stage.world, viewer.inspection.as_ref())).inner
         }
