@@ -33,6 +33,8 @@ const ROUND_SHIFT = 8u;
 const KEEP_VELOCITIES = 0u;
 const KEEP_MATERIAL_VELOCITY = 1u;
 const KEEP_ANGULAR_MOMENTUM = 2u;
+// The material's velocity, and the body's calm or sleep unless it is in water.
+const KEEP_CALM = 3u;
 
 struct BodyCommand {
     kind: u32,
@@ -59,7 +61,9 @@ fn command_bodies(thread: Thread) {
             } else if command.kind == COMMAND_MARK_CHANGED {
                 motions[body].flags |= bodies::BODY_CHANGED;
             } else if bodies::has(motions[body].flags, bodies::BODY_ALIVE) {
-                disturb(body, select(0u, bodies::BODY_STIRRED, command.kind == COMMAND_STIR));
+                if command.kind != COMMAND_SET_MASS || command.words.x != KEEP_CALM || bodies::has(motions[body].flags, bodies::BODY_WET) {
+                    disturb(body, select(0u, bodies::BODY_STIRRED, command.kind == COMMAND_STIR));
+                }
                 change(command);
             }
         }
@@ -118,7 +122,7 @@ fn change(command: BodyCommand) {
         case COMMAND_SET_MASS: {
             masses[body] = Mass(values[0].xyz, values[0].w, values[1].xyz, values[1].w, values[2], values[3].xy, values[3].z, command.words.y);
             let moved = math::rotate(pose.rotation, values[0].xyz - mass.centre);
-            motion.linear += select(vec3f(), cross(motion.angular, moved), command.words.x == KEEP_MATERIAL_VELOCITY);
+            motion.linear += select(vec3f(), cross(motion.angular, moved), command.words.x == KEEP_MATERIAL_VELOCITY || command.words.x == KEEP_CALM);
             if command.words.x == KEEP_ANGULAR_MOMENTUM && all(mass.inverse_inertia > vec3f()) {
                 let axes = math::compose(pose.rotation, mass.principal_axes);
                 let momentum = math::rotate(axes, math::unrotate(axes, motion.angular) / mass.inverse_inertia);

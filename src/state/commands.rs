@@ -153,7 +153,7 @@ impl Commands {
         let options = [
             (!record.can_sleep, wgsl::BODY_NEVER_SLEEPS),
             (record.report_sleep, wgsl::BODY_REPORTS_SLEEP),
-            (record.chunk.is_some() || record.id >> 63 != 0, wgsl::BODY_RUBBLE),
+            (record.is_rubble(), wgsl::BODY_RUBBLE),
         ];
         let flags = flags
             | motion_flags(record.motion)

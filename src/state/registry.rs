@@ -146,6 +146,9 @@ pub struct BodyRecord {
     /// The water that a cube or a character displaces when all under, in m³. Its shape is only a stand-in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub displacement: Option<f32>,
+    /// How much has been put on it, taken off or moved about since that last woke it, in kg.
+    #[serde(default)]
+    pub unfelt_load: f32,
 }
 
 /// What the engine keeps a body for.
@@ -185,6 +188,11 @@ pub struct Chunk {
 }
 
 impl BodyRecord {
+    /// A loose part of a structure, or anything else that the engine has made.
+    pub fn is_rubble(&self) -> bool {
+        self.chunk.is_some() || self.id >> 63 != 0
+    }
+
     /// It has no colliders yet.
     pub fn new(id: u64, motion: Motion) -> Self {
         Self {
@@ -206,6 +214,7 @@ impl BodyRecord {
             bounce: None,
             compartments: Vec::new(),
             displacement: None,
+            unfelt_load: 0.0,
         }
     }
 }

@@ -241,3 +241,16 @@ fn item_lies_in_a_flat_groove_between_steep_faces_and_slides_down_a_steep_one() 
         assert!(if lies { height > 2.0 } else { height < 0.5 }, "{height} m at {slope} rad");
     }
 }
+
+#[test]
+fn slight_loads_weigh_on_a_sleeper_at_once_and_wake_it_when_they_add_up() {
+    let books = Vec::from_iter(row(3, [-0.5, 0.5, 0.0]).into_iter().map(|own| ItemDef { mass: Some(1.2), ..own }));
+    let mut world = furnished(on_ground([table(100)]), &books);
+    world.come_to_rest(200);
+    let after = [1, 2].map(|id| {
+        world.remove_item(id).unwrap();
+        world.run(2).state(100)
+    });
+    assert_eq!(after.map(|table| table.asleep), [true, false]);
+    assert_near(after[0].mass, 102.4, 0.01);
+}

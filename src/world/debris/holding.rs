@@ -22,6 +22,10 @@ use crate::{
 const SHOW_TIME: f32 = 1.2;
 /// Items under new rubble are looked for once in this many steps, and resting ones feel the weather as often.
 const LOOK_STEPS: u64 = 16;
+/// Changes of a body's load wake it once they add up to this share of its mass, and for rubble to this many kg.
+/// A ruin that woke for a book would shift, bury another, and so wake again when that is dug out.
+const FELT_SHARE: f32 = 0.02;
+const FELT_BY_RUBBLE: f32 = 50.0;
 /// No report is later than this many steps.
 pub const LONGEST_LAG: u64 = 128;
 
@@ -89,11 +93,21 @@ impl World {
             }
             match registry.bodies[record.body].duty {
                 Duty::Pile(tile) => _ = self.ledger.piles.changed.insert(tile),
-                _ => bodies.extend(Some(record.body).filter(|&body| registry.bodies[body].motion == Motion::Dynamic)),
+                _ if registry.bodies[record.body].motion == Motion::Dynamic => {
+                    let moved = (payload.moment - old.moment).length()
+                        / f64::from(record.form.outline(&registry.geometry).1.length());
+                    registry.bodies[record.body].unfelt_load += (payload.mass - old.mass).abs().max(moved) as f32;
+                    bodies.insert(record.body);
+                }
+                _ => {}
             }
         }
         for body in bodies {
-            self.commands.set_mass(body, &registry.weigh(body), wgsl::KEEP_MATERIAL_VELOCITY);
+            let (mass, record) = (registry.weigh(body), &mut registry.bodies[body]);
+            let is_felt =
+                record.unfelt_load >= (FELT_SHARE * record.mass).max(FELT_BY_RUBBLE * f32::from(record.is_rubble()));
+            record.unfelt_load *= f32::from(!is_felt);
+            self.commands.set_mass(body, &mass, if is_felt { wgsl::KEEP_MATERIAL_VELOCITY } else { wgsl::KEEP_CALM });
         }
     }
 
