@@ -28,7 +28,12 @@ impl PendingFile {
             // Opened by hand, so that it gets a plain file's permissions.
             tempfile::Builder::new().make_in(folder, |name| File::create_new(name))
         };
-        let temporary = made.map_err(|error| Error::Io(error.kind().into()).in_file(path))?;
+        // The error's own text would name the temporary file.
+        let plain = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => io::Error::new(error.kind(), "its folder does not exist"),
+            kind => kind.into(),
+        };
+        let temporary = made.map_err(|error| Error::Io(plain(error)).in_file(path))?;
         Ok(Self { path: path.to_owned(), temporary })
     }
 

@@ -193,3 +193,23 @@ fn bench_writes_results_and_a_page_in_which_names_stay_text_and_compares_them() 
     let (code, printed) = folder.riprap_with("bench --compare old.json a&b.json", &[]);
     assert!(code == 2 && printed.contains("a&b.json: results: missing field"), "{code}, {printed}");
 }
+
+#[test]
+fn outputs_replace_neither_an_input_nor_each_other_and_refusals_are_told() {
+    let folder = Folder::with_scene(&SCENE.replacen('{', r#"{"timeline": [{"step": 1, "remove": {"id": 77}}],"#, 1));
+    let scene = folder.read("scene.json");
+    for (arguments, words) in [
+        ("run scene.json --report ./scene.json", "--report: would replace"),
+        ("run scene.json --save scene.json", "--save: would replace"),
+        ("run scene.json --save same --record same", "--save: would replace"),
+        ("bench scene.json --html scene.json", "--html: would replace"),
+        ("run scene.json --report no/out.json", "no/out.json: its folder does not exist"),
+    ] {
+        let (code, printed) = folder.riprap_with(arguments, &[]);
+        assert!(code == 2 && printed.contains(words), "{code}, {printed}");
+    }
+    assert_eq!(folder.read("scene.json"), scene);
+    let (code, printed) = folder.riprap_with("run scene.json --steps 2 --save world", &[]);
+    assert!(code == 0 && printed.contains("warning: refused in step 2: timeline[0]"), "{code}, {printed}");
+    folder.succeed("run scene.json --steps 1 --resume world --save world");
+}

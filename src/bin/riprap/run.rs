@@ -8,7 +8,12 @@ use std::{
 use riprap::{Error, Event, GaugeReading, Gpu, PendingFile, World};
 use serde::Serialize;
 
-use crate::{frame::Frame, output, source::Subject, stage::Stage};
+use crate::{
+    frame::Frame,
+    output,
+    source::{Contents, Source, Subject},
+    stage::Stage,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,8 +58,21 @@ struct Report {
     steps: u64,
 }
 
+impl Arguments {
+    /// A save may replace the one that the run goes on from.
+    fn keep_files_apart(&self, source: &Source) -> riprap::Result<()> {
+        let [report, save, record, resume] =
+            [&self.report, &self.save, &self.record, &self.resume].map(Option::as_deref);
+        let outputs = [("--report", report), ("--record", record), ("--save", save)];
+        let is_save = matches!(source.contents, Contents::Save(_));
+        output::keep_apart(&Vec::from_iter(resume.into_iter().chain([&*source.name])), &outputs[..2])?;
+        output::keep_apart((!is_save).then_some(&*source.name).as_slice(), &outputs)
+    }
+}
+
 pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
     let source = arguments.subject.open()?;
+    arguments.keep_files_apart(&source)?;
     let file = arguments.report.as_deref().map(PendingFile::create).transpose()?;
     let save = arguments.save.as_deref().map(PendingFile::create).transpose()?;
     let record = arguments.record.as_deref().map(PendingFile::create).transpose()?;
@@ -132,7 +150,7 @@ fn play(stage: &mut Stage, most_steps: u64, arguments: &Arguments) -> riprap::Re
     stage.world.finish_blocking()?;
     let steps = stage.world.step_count() - first_step;
     let timed_steps = steps.checked_sub(arguments.warmup).unwrap_or(steps).max(1) as f64;
-    let ms_per_step = (started.elapsed() - reading).as_secs_f64() * 1e3 / timed_steps;
+    let ms_per_step = if steps == 0 { 0.0 } else { (started.elapsed() - reading).as_secs_f64() * 1e3 / timed_steps };
 
     frames.push(frame(stage)?);
     events.extend(stage.poll()?.into_iter().inspect(output::warn_of));

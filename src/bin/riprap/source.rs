@@ -25,12 +25,14 @@ pub struct Subject {
     pub pieces: Option<u32>,
 }
 
+#[derive(Clone)]
 pub enum Contents {
     Scene(Arc<Scene>),
     Save(Vec<u8>),
     Recording(Recording),
 }
 
+#[derive(Clone)]
 pub struct Source {
     /// The file or built-in name that it came from.
     pub name: PathBuf,

@@ -176,6 +176,8 @@ impl Case {
             contacts: last.contacts,
             colours: last.colours,
             steps: self.steps,
+            warmup: self.warmup,
+            by_kernel: timing == Timing::Kernels,
             wall_ms: spread(&tally.walls),
             mean_wall_ms: mean(&tally.walls),
             cell_updates_per_second: 1e3 * tally.cell_updates / tally.walls.iter().sum::<f64>(),

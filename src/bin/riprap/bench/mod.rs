@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use riprap::{
     Error, Gpu, PendingFile, Timing,
     glam::UVec2,
-    scene::{Benchmark, Sizing},
+    scene::{Benchmark, Scene, Sizing},
     wgpu::DeviceType,
 };
 
@@ -96,6 +96,14 @@ impl Arguments {
         for name in &self.scenes {
             match name.to_str().and_then(Benchmark::named) {
                 Some(benchmark) => plans.extend(standard(benchmark)),
+                None if name.extension().is_none()
+                    && !name.exists()
+                    && Scene::built_in_names().all(|own| name != own) =>
+                {
+                    let names = Benchmark::ALL.iter().map(|own| own.name).chain(Scene::built_in_names());
+                    let problem = format!("no such file or scene; those are {}", Vec::from_iter(names).join(", "));
+                    return Err(Error::Invalid { field: name.display().to_string(), problem });
+                }
                 None => plans.push(Plan::Other(Subject { scene: Some(name.clone()), pieces: None }.open()?)),
             }
         }
@@ -150,6 +158,8 @@ fn is_too_large(error: &Error) -> bool {
 }
 
 pub fn execute(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
+    let inputs = Vec::from_iter(arguments.scenes.iter().chain(&arguments.compare).map(PathBuf::as_path));
+    output::keep_apart(&inputs, &[("--out", arguments.out.as_deref()), ("--html", arguments.html.as_deref())])?;
     let create = |path: Option<&Path>| path.map(PendingFile::create).transpose();
     let (out, html) = (create(arguments.out.as_deref())?, create(arguments.html.as_deref())?);
     if let [old, new] = &arguments.compare[..] {

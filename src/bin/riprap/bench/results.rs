@@ -94,6 +94,10 @@ pub struct Measurement {
     pub contacts: u32,
     pub colours: u32,
     pub steps: u32,
+    /// The steps before those, which were not timed.
+    pub warmup: u32,
+    /// Whether each kernel was timed, which costs time.
+    pub by_kernel: bool,
     /// From a step's first command until its reports are in.
     pub wall_ms: Spread,
     pub mean_wall_ms: f64,
@@ -133,10 +137,10 @@ impl Results {
         read().map_err(|error| error.in_file(path))
     }
 
-    /// Each of `newer`'s cases that these have too: first this one's, then that one's.
+    /// Each of `newer`'s cases that these have run in the same way: first this one's, then that one's.
     pub fn paired<'a>(&'a self, newer: &'a Self) -> impl Iterator<Item = [&'a Measurement; 2]> {
-        let old_of =
-            |new: &Measurement| self.results.iter().find(|old| (&old.scene, old.size) == (&new.scene, new.size));
+        let way = |own: &Measurement| (own.label(), own.steps, own.warmup, own.by_kernel);
+        let old_of = move |new: &Measurement| self.results.iter().find(|old| way(old) == way(new));
         newer.results.iter().filter_map(move |new| Some([old_of(new)?, new]))
     }
 }

@@ -80,14 +80,14 @@ pub fn verdict(old: &Results, new: &Results) -> String {
     let logs = Vec::from_iter(old.paired(new).map(|pair| speed_up(pair).ln()));
     let (count, mean) = (logs.len(), (logs.iter().sum::<f64>() / logs.len() as f64).exp());
     match count {
-        0 => "The two have no case in common.".to_owned(),
+        0 => "The two have no case in common, with the same size, steps, warm-up and timing.".to_owned(),
         _ => format!(
-            "Over the {count} cases that both have, the new one is {mean:.2} times as fast, as a geometric mean."
+            "Over the {count} cases that both ran alike, the new one is {mean:.2} times as fast, as a geometric mean."
         ),
     }
 }
 
-pub const COMPARED: [&str; 8] = ["case", "old ms", "new ms", "speed-up", "worst ms", "MiB", "overlap mm", "lost"];
+pub const COMPARED: [&str; 8] = ["case", "old mean", "new mean", "speed-up", "worst ms", "MiB", "overlap mm", "lost"];
 
 /// In the order of [`COMPARED`].
 pub fn compared(pair @ [old, new]: [&Measurement; 2]) -> [String; 8] {

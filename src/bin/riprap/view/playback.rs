@@ -52,7 +52,14 @@ fn stamp_of(path: &Path) -> Stamp {
 
 impl Playback {
     pub fn open(subject: &Subject, gpu: &Gpu) -> Result<Self> {
-        let (stamp, source) = (stamp_of(subject.name()), subject.open()?);
+        Self::of(stamp_of(subject.name()), subject.open()?, gpu)
+    }
+
+    pub fn restarted(&self) -> Result<Self> {
+        Self::of(self.stamp, self.source.clone(), self.stage.world.gpu())
+    }
+
+    fn of(stamp: Stamp, source: Source, gpu: &Gpu) -> Result<Self> {
         let mut stage = Stage::new(&source, gpu)?;
         stage.record_blocking()?;
         stage.world.set_timing(Timing::Stages);

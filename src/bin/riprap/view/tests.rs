@@ -277,3 +277,24 @@ fn every_press_within_a_slow_frame_counts_and_a_held_key_does_not_pile_up() {
     user.harness.step();
     assert_eq!(user.viewer().playback.position(), before + 2);
 }
+
+#[test]
+fn clicks_in_vain_keep_the_future_and_the_log_is_whole_after_a_jump_ahead() {
+    let mut user = User::new();
+    user.run(70).key(Key::Backspace).press("Events");
+    assert!(!user.sees("removed: id 3"));
+    for tool in [Key::Num6, Key::Num7, Key::Num9, Key::K, Key::I] {
+        assert_eq!(user.key(tool).click(OPEN_GROUND).viewer().playback.span(), 0..70);
+    }
+    user.viewer().playback.seek(68).unwrap();
+    assert!(user.settle().sees("removed: id 3"));
+}
+
+#[test]
+fn reset_restarts_the_old_scene_while_its_file_is_broken() {
+    let mut user = User::new();
+    fs::write(user.run(3).folder.path().join("yard.json"), "{").unwrap();
+    assert_eq!(user.settle().world().step_count(), 3);
+    assert_eq!(user.key(Key::R).world().step_count(), 0);
+    assert!(user.sees("yard.json"));
+}

@@ -37,7 +37,9 @@ pub enum Action {
     Seek(u64),
     /// By that many steps.
     Back(u64),
+    /// Opens the file again, or if that fails starts what was open again.
     Reset,
+    Reload,
     Open(PathBuf),
     WriteSave(PathBuf),
     WriteRecording(PathBuf),
@@ -112,7 +114,7 @@ impl Viewer {
 
     pub fn show(&mut self, ui: &mut egui::Ui) {
         let mut actions = panels::show(ui, self);
-        actions.extend(self.playback.has_file_changed().then_some(Action::Reset));
+        actions.extend(self.playback.has_file_changed().then_some(Action::Reload));
         let is_acting = !actions.is_empty();
         for action in actions {
             let outcome = self.act(action);
@@ -150,7 +152,13 @@ impl Viewer {
                 self.playback.seek(step)?;
             }
             Action::Back(steps) => self.act(Action::Seek(self.playback.position().saturating_sub(steps)))?,
-            Action::Reset => self.open(self.subject.clone())?,
+            Action::Reload => self.open(self.subject.clone())?,
+            Action::Reset => {
+                if let Err(error) = self.act(Action::Reload) {
+                    self.play(self.playback.restarted()?);
+                    return Err(error);
+                }
+            }
             Action::Open(path) => {
                 self.open(Subject { scene: Some(path), ..self.subject.clone() })?;
                 self.is_touring = true;
@@ -187,13 +195,17 @@ impl Viewer {
 
     /// What was open stays so if this fails.
     fn open(&mut self, subject: Subject) -> Result<()> {
-        let opened = Playback::open(&subject, &self.gpu)?;
-        let old = std::mem::replace(&mut self.playback, opened);
+        self.play(Playback::open(&subject, &self.gpu)?);
+        self.subject = subject;
+        Ok(())
+    }
+
+    fn play(&mut self, playback: Playback) {
+        let old = std::mem::replace(&mut self.playback, playback);
         (self.playback.is_paused, self.playback.log) = (old.is_paused, old.log.emptied());
-        (self.subject, self.last_frame) = (subject, Instant::now());
+        self.last_frame = Instant::now();
         (self.error, self.notice, self.inspection, self.drawn_jumps) = Default::default();
         (self.toolbox.steered, self.toolbox.grip) = (None, None);
-        Ok(())
     }
 
     fn let_go(&mut self) -> Result<()> {
@@ -245,7 +257,7 @@ impl Viewer {
             let found = Selection::along(&mut self.playback.stage.world, ray, self.shot.overlay == Overlay::Cubes)?;
             return self.select(found);
         }
-        self.notice = self.toolbox.click(self.playback.take_over()?, &mut self.shot.orbit, ray)?;
+        self.notice = self.toolbox.click(&mut self.playback, &mut self.shot.orbit, ray)?;
         self.inspected.0 = None;
         let driven = self.toolbox.steered.as_ref().filter(|_| self.toolbox.tool == Tool::Drive).map(|own| own.id);
         driven.map_or(Ok(()), |id| self.select(Some(Selection::Thing(id))))

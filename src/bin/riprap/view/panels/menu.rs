@@ -47,7 +47,7 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
             }
         });
         ui.menu_button("Scenes", |ui| opened = gallery(ui));
-        ui.menu_button("Help", |ui| super::table(ui, "help", &HELP.map(|(input, does)| (input, does.to_owned()))));
+        ui.menu_button("Help", help);
         ui.separator();
         overlays(ui, viewer);
         ui.separator();
@@ -62,6 +62,16 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
         .into_iter()
         .for_each(|purpose| viewer.panels.chooser = Some(Chooser::new(purpose, &viewer.playback.source.name)));
     opened
+}
+
+fn help(ui: &mut egui::Ui) {
+    egui::Grid::new("help").show(ui, |ui| {
+        for (input, does) in HELP {
+            ui.add(egui::Label::new(input).extend());
+            ui.add(egui::Label::new(egui::RichText::new(does).strong()).extend());
+            ui.end_row();
+        }
+    });
 }
 
 fn gallery(ui: &mut egui::Ui) -> Option<Action> {

@@ -18,13 +18,19 @@ pub fn show(ui: &mut egui::Ui, viewer: &mut Viewer) -> Option<Action> {
     ];
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(40.0);
-        if ui
-            .add(egui::Slider::new(&mut step, span.start..=span.end).smart_aim(false).trailing_fill(true).text("step"))
-            .changed()
-        {
-            asked = Some(Action::Seek(step));
-        }
+        let (width, end) = ((ui.available_width() - NUMBER_WIDTH).max(40.0), span.end.max(span.start + 1));
+        ui.spacing_mut().slider_width = width;
+        let slider =
+            ui.add(egui::Slider::new(&mut step, span.start..=end).smart_aim(false).trailing_fill(true).text("step"));
+        // A slider overlooks a click that begins and ends within one frame.
+        let tap = ui.input(|input| {
+            input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed() && input.pointer.primary_released())
+        });
+        let share = tap.filter(|_| slider.contains_pointer()).map(|point| (point.x - slider.rect.left()) / width);
+        let tapped = share
+            .filter(|&share| share <= 1.0)
+            .map(|share| span.start + (share * (end - span.start) as f32).round() as u64);
+        asked = tapped.or(slider.changed().then_some(step)).map(Action::Seek);
     });
     ui.horizontal_wrapped(|ui| {
         for (label, key, action) in buttons {

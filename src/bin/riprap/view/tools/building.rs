@@ -1,25 +1,29 @@
 //! Adds elements, and takes things away.
 
-use riprap::{ElementDef, Hit, Motion, Result, StructureDef, World, glam::Vec3};
+use riprap::{ElementDef, Hit, Motion, Result, StructureDef, glam::Vec3};
 
-use super::Ray;
+use super::{Playback, Ray};
 
 /// Half the width of a new structure's first block, in m.
 const BLOCK: f32 = 0.5;
 
 /// Beside an element it adds another like it, and on the ground it founds a structure. `ids` are free.
-pub fn build(world: &mut World, hit: &Hit, [id, structure]: [u64; 2]) -> Result<String> {
+pub fn build(playback: &mut Playback, hit: &Hit, [id, structure]: [u64; 2]) -> Result<String> {
+    let world = &playback.stage.world;
     if world.element(hit.id).is_some() {
-        return add_beside(world, hit, id);
+        return add_beside(playback, hit, id);
     } else if world.motion(hit.body)? != Motion::Fixed {
         return Ok("Build on the ground, or on a structure.".to_owned());
     }
     let block = ElementDef::cuboid(id, Vec3::splat(BLOCK), Vec3::ZERO).made_of("concrete").anchored();
-    world.spawn_structure(StructureDef::new(structure, [block]).at(hit.position + BLOCK * hit.normal))?;
+    playback
+        .take_over()?
+        .spawn_structure(StructureDef::new(structure, [block]).at(hit.position + BLOCK * hit.normal))?;
     Ok("That is the foot of a new structure.".to_owned())
 }
 
-fn add_beside(world: &mut World, hit: &Hit, id: u64) -> Result<String> {
+fn add_beside(playback: &mut Playback, hit: &Hit, id: u64) -> Result<String> {
+    let world = &mut playback.stage.world;
     let is_main = |structure, body| world.structure(structure).is_some_and(|own| own.body == body);
     let Some(old) = world.element(hit.id).filter(|old| is_main(old.structure, old.body)) else {
         return Ok("That has come loose.".to_owned());
@@ -32,17 +36,18 @@ fn add_beside(world: &mut World, hit: &Hit, id: u64) -> Result<String> {
         ..ElementDef::cuboid(id, old.half_extents, position).made_of(old.material)
     };
     let worst = world.assess_blocking(old.structure, &new)?.worst_share;
-    world.add_elements(old.structure, &[new], &[])?;
+    playback.take_over()?.add_elements(old.structure, &[new], &[])?;
     Ok(worst.map_or("Nothing holds it.".to_owned(), |share| {
         format!("The worst bond is at {:.0}% of its strength.", 100.0 * share)
     }))
 }
 
-pub fn remove(world: &mut World, ray: Ray) -> Result<String> {
+pub fn remove(playback: &mut Playback, ray: Ray) -> Result<String> {
+    let world = &mut playback.stage.world;
     let done = match (ray.first_item(world)?, ray.first_hit(world)?) {
-        (Some(item), _) => world.remove_item(item.id),
-        (None, Some(hit)) if world.element(hit.id).is_some() => world.remove_elements(&[hit.id]),
-        (None, Some(hit)) if world.motion(hit.body)? != Motion::Fixed => world.remove(hit.body),
+        (Some(item), _) => playback.take_over()?.remove_item(item.id),
+        (None, Some(hit)) if world.element(hit.id).is_some() => playback.take_over()?.remove_elements(&[hit.id]),
+        (None, Some(hit)) if world.motion(hit.body)? != Motion::Fixed => playback.take_over()?.remove(hit.body),
         _ => return Ok("Nothing is there that can be removed.".to_owned()),
     };
     done.map(|()| String::new())

@@ -12,6 +12,7 @@ pub use self::{
     dragging::Grip,
     steering::{Keys, Steered},
 };
+use super::playback::Playback;
 use crate::picture::Orbit;
 
 /// Blasts and gauges are put this far off the surface that was clicked, in m.
@@ -127,33 +128,41 @@ impl Toolbox {
         }
     }
 
-    /// For the tools that change the world. Returns what to tell the user.
-    pub fn click(&mut self, world: &mut World, orbit: &mut Orbit, ray: Ray) -> Result<String> {
+    /// For the tools that change the world. Returns what to tell the user. A click in vain leaves a replay as it is.
+    pub fn click(&mut self, playback: &mut Playback, orbit: &mut Orbit, ray: Ray) -> Result<String> {
+        let world = &mut playback.stage.world;
         let id = self.free_id(world);
         let done = match (self.tool, ray.first_hit(world)?, self.preset) {
             (Tool::Select | Tool::Drag, ..) => Ok(()),
-            (Tool::Throw, _, None) => throwing::throw(world, orbit, ray.direction, id),
-            (Tool::Kick, ..) => return throwing::kick(world, ray),
-            (Tool::Remove, ..) => return building::remove(world, ray),
+            (Tool::Throw, _, None) => throwing::throw(playback.take_over()?, orbit, ray.direction, id),
+            (Tool::Kick, ..) => return throwing::kick(playback, ray),
+            (Tool::Remove, ..) => return building::remove(playback, ray),
             (_, None, _) => return Ok("Nothing is there.".to_owned()),
-            (Tool::Throw, Some(hit), Some(preset)) => throwing::lob(world, &hit, ray.direction, id, preset),
-            (Tool::Build, Some(hit), _) => return building::build(world, &hit, [id, self.free_id(world)]),
+            (Tool::Throw, Some(hit), Some(preset)) => {
+                throwing::lob(playback.take_over()?, &hit, ray.direction, id, preset)
+            }
+            (Tool::Build, Some(hit), _) => {
+                let ids = [id, self.free_id(world)];
+                return building::build(playback, &hit, ids);
+            }
             (Tool::Dig, Some(hit), _) if !world.is_pile(hit.id) => return Ok("That is not a pile.".to_owned()),
-            (Tool::Dig, Some(hit), _) => world.dig(Area::new(hit.position, DIG_RADIUS)),
-            (Tool::Blast, Some(hit), _) => world.detonate(self.blast_at(hit.position + CLEARANCE * hit.normal)),
+            (Tool::Dig, Some(hit), _) => playback.take_over()?.dig(Area::new(hit.position, DIG_RADIUS)),
+            (Tool::Blast, Some(hit), _) => {
+                playback.take_over()?.detonate(self.blast_at(hit.position + CLEARANCE * hit.normal))
+            }
             (Tool::Gauge, Some(hit), _) => {
-                world.add_gauge(GaugeDef { id, position: hit.position + CLEARANCE * hit.normal })
+                playback.take_over()?.add_gauge(GaugeDef { id, position: hit.position + CLEARANCE * hit.normal })
             }
             (Tool::Smash, Some(hit), _) if world.health(hit.id)?.is_none() => {
                 return Ok("That cannot break.".to_owned());
             }
-            (Tool::Smash, Some(hit), _) => world.destroy(hit.id),
+            (Tool::Smash, Some(hit), _) => playback.take_over()?.destroy(hit.id),
             (Tool::Drive | Tool::Walk, Some(hit), _) => {
-                self.steered.take().map_or(Ok(()), |old| old.stop(world))?;
-                self.steered = if self.tool == Tool::Drive {
-                    Steered::vehicle(world, &hit)
-                } else {
-                    Some(Steered::character(world, &hit, id)?)
+                let vehicle = Steered::vehicle(world, &hit);
+                self.steered.take().map_or(Ok(()), |old| old.stop(playback.take_over()?))?;
+                self.steered = match self.tool {
+                    Tool::Walk => Some(Steered::character(playback.take_over()?, &hit, id)?),
+                    _ => vehicle,
                 };
                 let Some(steered) = &self.steered else { return Ok("That is not a vehicle.".to_owned()) };
                 orbit.distance = steered.viewing_distance();

@@ -2,7 +2,7 @@
 
 use riprap::{BodyDef, Bounce, Hit, Result, Shape, Shove, World, glam::Vec3};
 
-use super::Ray;
+use super::{Playback, Ray};
 use crate::picture::Orbit;
 
 /// A ball's radius as a share of the camera's distance, and the time that it takes to cover that, in s.
@@ -42,14 +42,15 @@ pub fn lob(world: &mut World, hit: &Hit, direction: Vec3, id: u64, preset: &str)
     world.spawn(thing.at(hit.position - direction * range).moving(velocity)).map(drop)
 }
 
-pub fn kick(world: &mut World, ray: Ray) -> Result<String> {
+pub fn kick(playback: &mut Playback, ray: Ray) -> Result<String> {
+    let world = &mut playback.stage.world;
     let (direction, seen) = (ray.direction, ray.first_item(world)?);
     let Some((hit, item)) = seen.and_then(|hit| Some((hit, world.item(hit.id)?))) else {
         return Ok("No item is there.".to_owned());
     };
     let impulse = (direction.with_y(0.0).normalize_or_zero() + 0.4 * Vec3::Y)
         * (KICK_SPEED * item.mass as f32).min(STRONGEST_KICK);
-    world.shove_items(Shove { position: hit.position, radius: KICK_RADIUS, impulse })?;
+    playback.take_over()?.shove_items(Shove { position: hit.position, radius: KICK_RADIUS, impulse })?;
     Ok(format!(
         "Item {}: {} × {}, {:.2} kg",
         item.id,
