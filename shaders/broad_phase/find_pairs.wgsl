@@ -11,8 +11,10 @@ import package::state::colliders::{pairings, placements, proxies};
 import package::state::contacts::{Pair, pairs};
 import package::state::params::params;
 
-// A search of more cells than this on one level is left to a whole workgroup.
+// A level with more cells or clusters to search than this is left to a whole workgroup, and so are all finer ones.
 const CELLS_PER_THREAD = 216u;
+// A large mover's list item has that level above this many bits.
+const MOVER_BITS = 26u;
 
 struct Seeker {
     slot: u32,
@@ -34,27 +36,36 @@ fn find_pairs(thread: Thread) {
     let occupied = grid::occupied_levels();
     for (var i = thread.id.x; i < count; i += stride(thread)) {
         let seeker = seeker_for(work::item(work::MOVED_COLLIDERS, i));
-        var large = false;
-        for (var levels = occupied; levels != 0u; levels &= levels - 1u) {
-            let range = grid::cells_near(firstTrailingBit(levels), seeker.loose);
-            let cells = select(grid::cell_count(range), 0u, seeker.level == 0u);
-            if cells > CELLS_PER_THREAD {
-                large = true;
-            } else {
-                search_range(seeker, range, cells);
+        var levels = select(occupied, 0u, seeker.level == 0u);
+        while levels != 0u {
+            let range = grid::cells_near(firstLeadingBit(levels), seeker.loose);
+            let clusters = grid::cell_count(grid::clusters_over(range));
+            if grid::cell_count(range) > CELLS_PER_THREAD && (clusters > CELLS_PER_THREAD || grid::effort_for(range, CELLS_PER_THREAD) > CELLS_PER_THREAD) {
+                work::push(work::LARGE_MOVERS, seeker.slot | (range.level << MOVER_BITS));
+                break;
             }
-        }
-        if large {
-            work::push(work::LARGE_MOVERS, seeker.slot);
+            search_range(seeker, range, 0u, 1u);
+            levels ^= 1u << range.level;
         }
     }
 }
 
-fn search_range(seeker: Seeker, range: grid::CellRange, cells: u32) {
+// Takes every `step`-th cluster from the `first`. One loop does both kinds of work, so that threads keep in step.
+fn search_range(seeker: Seeker, range: grid::CellRange, first: u32, step: u32) {
+    let clusters = grid::clusters_over(range);
+    var cells = grid::CellRange();
     var offset = vec3u();
-    for (var cell = 0u; cell < cells; cell++) {
-        search_cell(seeker, grid::key_of(range.level, range.first + vec3i(offset)));
-        offset = grid::next_offset(range, offset);
+    var cluster = first;
+    while offset.z < cells.size.z || cluster < grid::cell_count(clusters) {
+        if offset.z >= cells.size.z {
+            cells = grid::cells_to_search(range, grid::cell_in(clusters, cluster));
+            offset = vec3u();
+            cluster += step;
+        }
+        if offset.z < cells.size.z {
+            search_cell(seeker, grid::key_of(range.level, cells.first + vec3i(offset)));
+            offset = grid::next_offset(cells, offset);
+        }
     }
 }
 
@@ -65,21 +76,23 @@ fn find_pairs_of_large(
     @builtin(local_invocation_index) lane: u32,
 ) {
     let count = work::count(work::LARGE_MOVERS);
+    if group.x >= count {
+        return;
+    }
+    let occupied = grid::occupied_levels();
     for (var i = group.x; i < count; i += groups.x) {
-        let seeker = seeker_for(work::item(work::LARGE_MOVERS, i));
+        let item = work::item(work::LARGE_MOVERS, i);
+        let seeker = seeker_for(item & ((1u << MOVER_BITS) - 1u));
         var crowded_levels = 0u;
-        for (var levels = grid::occupied_levels(); levels != 0u; levels &= levels - 1u) {
+        for (var levels = occupied & ((2u << (item >> MOVER_BITS)) - 1u); levels != 0u; levels &= levels - 1u) {
             let range = grid::cells_near(firstTrailingBit(levels), seeker.loose);
-            let cells = grid::cell_count(range);
-            if cells > max(CELLS_PER_THREAD, params.collider_slots) {
+            if grid::cell_count(grid::clusters_over(range)) > params.collider_slots {
                 crowded_levels |= 1u << range.level;
-            } else if cells > CELLS_PER_THREAD {
-                for (var cell = lane; cell < cells; cell += GROUP_SIZE) {
-                    search_cell(seeker, grid::key_in(range, cell));
-                }
+            } else {
+                search_range(seeker, range, lane, GROUP_SIZE);
             }
         }
-        // With more cells than colliders, trying every collider is quicker.
+        // With more clusters than colliders, trying every collider is quicker.
         for (var other = lane; crowded_levels != 0u && other < params.collider_slots; other += GROUP_SIZE) {
             if (crowded_levels & (1u << grid::level_of(proxies[other].cell))) != 0u {
                 consider(seeker, other);

@@ -10,6 +10,8 @@ const STALE = 0x80000000u;
 const METRE_LEVEL = 8;
 // Cell coordinates wrap after this many, so a search may span no more.
 const CELL_SPAN = 512;
+// Cubes of this many cells a side count their proxies, so that a search can pass over the empty ones.
+const CLUSTER_SIDE = 4;
 
 // The cells of one level that can hold the centre of a proxy which overlaps some bounds.
 struct CellRange {
@@ -108,14 +110,52 @@ fn cell_count(range: CellRange) -> u32 {
     return range.size.x * range.size.y * range.size.z;
 }
 
-fn key_in(range: CellRange, index: u32) -> u32 {
+fn cell_in(range: CellRange, index: u32) -> vec3i {
     let row = index / range.size.x;
     let layer = row / range.size.y;
-    return key_of(range.level, range.first + vec3i(vec3u(index - row * range.size.x, row - layer * range.size.y, layer)));
+    return range.first + vec3i(vec3u(index - row * range.size.x, row - layer * range.size.y, layer));
 }
 
 // The cell after `offset` in the range; z passes the range's size at its end.
 fn next_offset(range: CellRange, offset: vec3u) -> vec3u {
     let next_row = select(vec3u(0u, offset.y + 1u, offset.z), vec3u(0u, 0u, offset.z + 1u), offset.y + 1u == range.size.y);
     return select(vec3u(offset.x + 1u, offset.yz), next_row, offset.x + 1u == range.size.x);
+}
+
+fn cluster_of(key: u32) -> u32 {
+    let within = key_of(0u, vec3i(CLUSTER_SIDE - 1));
+    return math::hash(key & ~within) & (work::capacity(work::CLUSTERS) - 1u);
+}
+
+// Key 0 stands for no cell.
+fn count_proxy(key: u32, change: i32) {
+    if key != 0u {
+        atomicAdd(&work::work.words[work::address(work::CLUSTERS, cluster_of(key))], bitcast<u32>(change));
+    }
+}
+
+// The clusters that a range of cells reaches into.
+fn clusters_over(range: CellRange) -> CellRange {
+    let before = range.first & vec3i(CLUSTER_SIDE - 1);
+    let size = (vec3u(before) + range.size + u32(CLUSTER_SIDE - 1)) / u32(CLUSTER_SIDE);
+    return CellRange(range.level, (range.first - before) / CLUSTER_SIDE, select(vec3u(), size, all(range.size > vec3u())));
+}
+
+// The range's cells in one of those; none if that is empty.
+fn cells_to_search(range: CellRange, cluster: vec3i) -> CellRange {
+    let corner = cluster * CLUSTER_SIDE;
+    let first = max(range.first, corner);
+    let end = min(range.first + vec3i(range.size), corner + CLUSTER_SIDE);
+    let is_empty = work::item(work::CLUSTERS, cluster_of(key_of(range.level, corner))) == 0u;
+    return CellRange(range.level, first, select(vec3u(end - first), vec3u(), is_empty));
+}
+
+// How many of the range's cells must be searched. It stops counting once they are more than `most`.
+fn effort_for(range: CellRange, most: u32) -> u32 {
+    let clusters = clusters_over(range);
+    var cells = 0u;
+    for (var offset = vec3u(); offset.z < clusters.size.z && cells <= most; offset = next_offset(clusters, offset)) {
+        cells += cell_count(cells_to_search(range, clusters.first + vec3i(offset)));
+    }
+    return cells;
 }

@@ -45,10 +45,16 @@ fn link_proxies(thread: Thread) {
     }
 }
 
-// Fills a new, empty table of buckets. It runs even while the GPU is halted.
+// For a grid that has been emptied.
+fn link_anew(slot: u32) {
+    link(slot);
+    grid::count_proxy(proxies[slot].cell, 1);
+}
+
+// Fills new, empty tables. It runs even while the GPU is halted.
 @compute @workgroup_size(GROUP_SIZE)
 fn link_all_proxies(thread: Thread) {
     for (var slot = thread.id.x; slot < params.collider_slots; slot += stride(thread)) {
-        link(slot);
+        link_anew(slot);
     }
 }

@@ -105,6 +105,8 @@ fn move_to_cell(slot: u32, key: u32) -> u32 {
         atomicSub(&work::work.counters.level_counts[grid::level_of(old_key)], 1u);
         atomicAdd(&work::work.counters.level_counts[grid::level_of(key)], 1u);
     }
+    grid::count_proxy(old_key, -1);
+    grid::count_proxy(key, 1);
     let bucket = grid::bucket_of(old_key);
     if old_key != 0u && (atomicOr(&work::work.words[work::address(work::BUCKETS, bucket)], grid::STALE) & grid::STALE) == 0u {
         work::push(work::STALE_BUCKETS, bucket);

@@ -21,6 +21,7 @@ fn shift_bodies(thread: Thread) {
     }
     for (var bucket = thread.id.x; bucket < work::unless_halted(work::capacity(work::BUCKETS)); bucket += stride(thread)) {
         work::put(work::BUCKETS, bucket, 0u);
+        work::put(work::CLUSTERS, bucket, 0u);
     }
 }
 
@@ -36,7 +37,7 @@ fn shift_colliders(thread: Thread) {
             proxies[slot].lower -= params.origin_shift;
             proxies[slot].upper -= params.origin_shift;
             proxies[slot].cell = grid::enter(grid::level_of(proxies[slot].cell), colliders::loose_bounds(slot));
-            link::link(slot);
+            link::link_anew(slot);
         }
     }
 }

@@ -39,6 +39,8 @@ struct Search {
     // Levels with more cells on the way than there are colliders, for which trying each is quicker.
     crowded_levels: u32,
     tried: u32,
+    // The next slab begins a layer of clusters that cannot be passed over.
+    is_barred: bool,
 }
 
 // What a collider would collide with.
@@ -119,19 +121,27 @@ fn start_level(search: ptr<function, Search>, sweep: Sweep) {
     }
 }
 
+// Where a layer of clusters begins, it first tries to pass over all of that.
 fn start_slab(search: ptr<function, Search>, sweep: Sweep) {
     let main = main_axis(sweep);
     let backward = main & (sweep.travel < vec3f());
     let left = search.left;
-    let slab = CellRange(left.level, select(left.first, left.first + vec3i(left.size) - 1, backward), select(left.size, vec3u(1u), main));
-    search.left.first += vec3i(main & !backward);
-    search.left.size -= vec3u(main);
+    let front = left.first + select(vec3i(), vec3i(left.size), backward);
+    let is_layer = any(main & (front % grid::CLUSTER_SIDE == vec3i()) & (left.size >= vec3u(u32(grid::CLUSTER_SIDE)))) && !search.is_barred;
+    let depth = vec3i(main) * select(1, grid::CLUSTER_SIDE, is_layer);
+    let slab = CellRange(left.level, front - select(vec3i(), depth, backward), select(left.size, vec3u(depth), main));
 
     let times = bounds::times_within(sweep, grid::bounds_of(slab));
     let near = grid::used_cells_near(left.level, bounds::during(sweep, times));
     let size = select(min(near.size, vec3u(u32(grid::CELL_SPAN))), slab.size, main);
     search.slab = CellRange(left.level, select(near.first, slab.first, main), select(vec3u(), size, times.x <= times.y && all(size > vec3u())));
     search.offset = vec3u();
+    search.is_barred = is_layer && grid::effort_for(search.slab, 0u) != 0u;
+    search.slab.size *= u32(!is_layer);
+    if !search.is_barred {
+        search.left.first += select(depth, vec3i(), backward);
+        search.left.size -= vec3u(depth);
+    }
     if times.x > sweep.limit {
         search.left.size = vec3u();
     }

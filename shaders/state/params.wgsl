@@ -1,7 +1,7 @@
 // What the host tells the kernels, once per submission and once per dispatch.
 import package::state::chores::Chores;
 
-const LIST_COUNT = 35u;
+const LIST_COUNT = 36u;
 
 struct Params {
     gravity: vec3f,

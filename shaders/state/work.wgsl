@@ -47,6 +47,8 @@ const WATER_SUMS = 31u;
 const RIPPLE_SOURCES = 32u;
 const CROWDS = 33u;
 const BUOYANCY = 34u;
+// How many proxies each of the grid's hashed clusters of cells holds. It outlives a step.
+const CLUSTERS = 35u;
 
 // Five bit sets are interleaved word by word. The first three match the lists of the same names.
 const SET_COUNT = 5u;

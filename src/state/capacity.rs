@@ -144,7 +144,7 @@ impl Layout {
             wgsl::SETS => wgsl::SET_COUNT * wgsl::RUN_WORDS * self.set_runs(),
             wgsl::IMPACT_HISTOGRAM => wgsl::IMPACT_BINS,
             wgsl::KEY_STARTS => wgsl::SORT_KEYS,
-            wgsl::BUCKETS => self.buckets(),
+            wgsl::BUCKETS | wgsl::CLUSTERS => self.buckets(),
             wgsl::HOT_TILES => wgsl::HOT_TILE_COUNT,
             _ => 0,
         }

@@ -88,11 +88,9 @@ impl Storage {
                 Column::Constraints | Column::Queries | Column::Answers => {}
                 Column::Work => {
                     encoder.copy_buffer_to_buffer(&from, 0, to, 0, column.info().header);
-                    let buckets = Some(wgsl::BUCKETS).filter(|_| new.buckets() == old.buckets());
-                    for list in [wgsl::NOTICES, wgsl::SETS, wgsl::FREE_PAIRS, wgsl::FREE_MANIFOLDS, wgsl::BUOYANCY]
-                        .into_iter()
-                        .chain(buckets)
-                    {
+                    let grid = [wgsl::BUCKETS, wgsl::CLUSTERS].into_iter().filter(|_| new.buckets() == old.buckets());
+                    let lasting = [wgsl::NOTICES, wgsl::SETS, wgsl::FREE_PAIRS, wgsl::FREE_MANIFOLDS, wgsl::BUOYANCY];
+                    for list in lasting.into_iter().chain(grid) {
                         let bytes = old.list_bytes(list);
                         encoder.copy_buffer_to_buffer(
                             &from,
