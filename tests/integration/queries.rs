@@ -178,3 +178,25 @@ fn answers_past_the_memory_budget_fail_that_batch_alone() {
     assert_names(world.query_blocking(&vec![everything.clone(); 100]), "memory_budget_mib");
     assert_eq!(one(world.run(2), everything).len(), 500);
 }
+
+/// Enough of them that no search tries them one by one.
+#[test]
+fn long_rays_find_specks_that_are_far_apart_from_any_side_after_moves_and_a_shift() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut point = || vec3(random.f32(), random.f32(), random.f32()) * 12.0 - 6.0;
+    let speck = |id| BodyDef::new(id, Shape::sphere(0.02)).at(point()).fixed();
+    let mut world = world_with(Settings::default(), Vec::from_iter((0..3000).map(speck)));
+    let goals = Vec::from_iter((0..200).map(|_| point()));
+    world.run(1);
+    (0..).zip(&goals).for_each(|(id, &goal)| world.set_pose(world.handle(id), goal, Quat::IDENTITY).unwrap());
+    for shift in [[0, 0, 0], [7, -3, 2]].map(riprap::glam::IVec3::from) {
+        world.run(1).shift_origin(shift).unwrap();
+        let ray = |&goal: &Vec3| {
+            let way = point().normalize();
+            Query::ray(goal - shift.as_vec3() - 5.0 * way, way)
+        };
+        for (id, hits) in (0..).zip(world.query_blocking(&Vec::from_iter(goals.iter().map(ray))).unwrap()) {
+            assert!(hits.first().is_some_and(|hit| hit.id == id || hit.distance < 4.98), "ray {id}: {hits:?}");
+        }
+    }
+}
